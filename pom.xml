@@ -1,0 +1,353 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <groupId>io.nvlog</groupId>
+  <artifactId>nvlog-parent</artifactId>
+  <version>0.1.0-SNAPSHOT</version>
+  <packaging>pom</packaging>
+
+  <name>nvlog</name>
+  <description>A write-ahead log for the JVM, on persistent memory and on ordinary disks.</description>
+
+  <!--
+    mvn verify                      format check, Checkstyle, Error Prone, NullAway and all tests
+    mvn -Pquick test                the tests alone
+    mvn -Pformat process-sources    rewrite the sources with google-java-format
+    mvn -q -Pdemo package           Derby on nvlog beside stock Derby, with a crash and a recovery
+
+    Maven itself may run on JDK 17. It finds an installed JDK 25 to compile and test with.
+  -->
+
+  <modules>
+    <module>nvlog-core</module>
+    <module>nvlog-derby</module>
+    <module>nvlog-bench</module>
+  </modules>
+
+  <properties>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <maven.compiler.release>25</maven.compiler.release>
+
+    <!-- When true, a test that needs libpmem fails without it instead of being skipped. -->
+    <nvlog.requireLibpmem>false</nvlog.requireLibpmem>
+
+    <lint.dir>${maven.multiModuleProjectDirectory}/src/lint</lint.dir>
+    <lint.skip>false</lint.skip>
+    <!-- Left out: "restricted", which every foreign call trips, the generated ones included;
+         "processing", which objects to any annotation that JMH's processor does not claim; and
+         "path", as Derby's manifest lists optional jars. -->
+    <lint.javac>-Xlint:all,-restricted,-processing,-path</lint.javac>
+    <lint.errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/(internal/libpmem|generated-sources)/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.nvlog -XepOpt:NullAway:UnannotatedSubPackages=io.nvlog.internal.libpmem -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExternalInitAnnotations=picocli.CommandLine.Command -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine</lint.errorprone>
+
+    <derby.version>10.17.1.0</derby.version>
+    <formatter.version>1.36.1</formatter.version>
+    <formatter.jar>${settings.localRepository}/com/google/googlejavaformat/google-java-format/${formatter.version}/google-java-format-${formatter.version}-all-deps.jar</formatter.jar>
+  </properties>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>io.nvlog</groupId>
+        <artifactId>nvlog-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.nvlog</groupId>
+        <artifactId>nvlog-core</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.nvlog</groupId>
+        <artifactId>nvlog-derby</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.derby</groupId>
+        <artifactId>derby</artifactId>
+        <version>${derby.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.junit</groupId>
+        <artifactId>junit-bom</artifactId>
+        <version>5.14.5</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <version>1.0.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <version>3.27.7</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <version>1.9.3</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-clean-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-resources-plugin</artifactId>
+          <version>3.3.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-jar-plugin</artifactId>
+          <version>3.4.2</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-compiler-plugin</artifactId>
+          <version>3.14.1</version>
+          <executions>
+            <execution>
+              <id>default-compile</id>
+              <configuration>
+                <fork>true</fork>
+                <compilerArgs>
+                  <arg>${lint.javac}</arg>
+                  <arg>-Werror</arg>
+                  <arg>${lint.errorprone}</arg>
+                  <arg>-XDcompilePolicy=simple</arg>
+                  <arg>--should-stop=ifError=FLOW</arg>
+                  <!-- javac lives for seconds: the optimizing compiler would only slow it down. -->
+                  <arg>-J-XX:TieredStopAtLevel=1</arg>
+                  <arg>-J-XX:+UseSerialGC</arg>
+                  <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
+                  <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
+                  <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
+                  <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
+                  <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</arg>
+                  <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.processing=ALL-UNNAMED</arg>
+                  <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
+                  <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
+                  <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
+                  <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
+                </compilerArgs>
+                <annotationProcessorPaths>
+                  <path>
+                    <groupId>com.google.errorprone</groupId>
+                    <artifactId>error_prone_core</artifactId>
+                    <version>2.54.0</version>
+                  </path>
+                  <path>
+                    <groupId>com.uber.nullaway</groupId>
+                    <artifactId>nullaway</artifactId>
+                    <version>0.14.4</version>
+                  </path>
+                </annotationProcessorPaths>
+              </configuration>
+            </execution>
+            <execution>
+              <id>default-testCompile</id>
+              <configuration>
+                <useModulePath>false</useModulePath>
+                <compilerArgs>
+                  <arg>-J-XX:TieredStopAtLevel=1</arg>
+                  <arg>-J-XX:+UseSerialGC</arg>
+                </compilerArgs>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-surefire-plugin</artifactId>
+          <version>3.5.4</version>
+          <configuration>
+            <useModulePath>false</useModulePath>
+            <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <systemPropertyVariables>
+              <nvlog.requireLibpmem>${nvlog.requireLibpmem}</nvlog.requireLibpmem>
+              <derby.stream.error.file>${project.build.directory}/derby.log</derby.stream.error.file>
+            </systemPropertyVariables>
+            <properties>
+              <configurationParameters>
+                jqwik.database = target/jqwik-database
+                jqwik.reporting.onlyFailures = true
+              </configurationParameters>
+            </properties>
+          </configuration>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.5.1</version>
+          <configuration>
+            <executable>java</executable>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+
+    <plugins>
+      <plugin>
+        <artifactId>maven-toolchains-plugin</artifactId>
+        <version>3.3.0</version>
+        <executions>
+          <execution>
+            <!-- The plugin's error cannot be reworded, but Maven prints this id with it. -->
+            <id>needs JDK 25; if none is found, install one from adoptium.net or set JAVA25_HOME</id>
+            <goals>
+              <goal>select-jdk-toolchain</goal>
+            </goals>
+            <configuration>
+              <version>[25,)</version>
+              <!-- Always name a toolchain, so that "java" below is never the one on the PATH. -->
+              <useJdk>Never</useJdk>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <dependencies>
+          <!-- Fetches ${formatter.jar}. It runs in a child JVM, as it parses with the JDK's own javac. -->
+          <dependency>
+            <groupId>com.google.googlejavaformat</groupId>
+            <artifactId>google-java-format</artifactId>
+            <version>${formatter.version}</version>
+            <classifier>all-deps</classifier>
+          </dependency>
+        </dependencies>
+        <executions>
+          <execution>
+            <id>check-format</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${lint.skip}</skip>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>${lint.dir}/Format.java</argument>
+                <argument>${formatter.jar}</argument>
+                <argument>check</argument>
+                <argument>${project.basedir}/src</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-checkstyle-plugin</artifactId>
+        <version>3.6.0</version>
+        <dependencies>
+          <dependency>
+            <groupId>com.puppycrawl.tools</groupId>
+            <artifactId>checkstyle</artifactId>
+            <version>12.3.1</version>
+          </dependency>
+        </dependencies>
+        <executions>
+          <execution>
+            <id>checkstyle</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>check</goal>
+            </goals>
+            <configuration>
+              <skip>${lint.skip}</skip>
+              <configLocation>${lint.dir}/checkstyle.xml</configLocation>
+              <sourceDirectories>
+                <sourceDirectory>${project.basedir}/src</sourceDirectory>
+              </sourceDirectories>
+              <excludes>**/module-info.java,**/internal/libpmem/**,**/target/**</excludes>
+              <includeResources>false</includeResources>
+              <includeTestResources>false</includeTestResources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>quick</id>
+      <properties>
+        <lint.skip>true</lint.skip>
+        <lint.errorprone/>
+      </properties>
+    </profile>
+
+    <profile>
+      <!-- nvlog-bench adds the step that runs the demo. -->
+      <id>demo</id>
+      <properties>
+        <lint.skip>true</lint.skip>
+        <lint.errorprone/>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+
+    <profile>
+      <id>format</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <!-- Runs once, here, for every module: in a module, exec would first want its
+                     siblings compiled. With -pl, add -am. -->
+                <id>format</id>
+                <inherited>false</inherited>
+                <phase>process-sources</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <arguments>
+                    <argument>-XX:TieredStopAtLevel=1</argument>
+                    <argument>${lint.dir}/Format.java</argument>
+                    <argument>${formatter.jar}</argument>
+                    <argument>rewrite</argument>
+                    <argument>${project.basedir}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>

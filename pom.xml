@@ -37,6 +37,7 @@
 
     <lint.dir>${maven.multiModuleProjectDirectory}/src/lint</lint.dir>
     <lint.skip>false</lint.skip>
+    <lint.run>true</lint.run>
     <!-- Left out: "restricted", which every foreign call trips, the generated ones included;
          "processing", which objects to any annotation that JMH's processor does not claim; and
          "path", as Derby's manifest lists optional jars. -->
@@ -234,6 +235,31 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Classes compiled without Error Prone must not look up to date to the next build. -->
+            <id>forget-unchecked-classes</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <skip>${lint.run}</skip>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.directory}/maven-status/maven-compiler-plugin/compile</directory>
+                  <includes>
+                    <include>*/inputFiles.lst</include>
+                  </includes>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <dependencies>
@@ -260,6 +286,20 @@
                 <argument>${formatter.jar}</argument>
                 <argument>check</argument>
                 <argument>${project.basedir}/src</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>name-skipped-tests</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>${lint.dir}/SkippedTests.java</argument>
+                <argument>${project.build.directory}/surefire-reports</argument>
               </arguments>
             </configuration>
           </execution>
@@ -303,6 +343,7 @@
       <id>quick</id>
       <properties>
         <lint.skip>true</lint.skip>
+        <lint.run>false</lint.run>
         <lint.errorprone/>
       </properties>
     </profile>
@@ -312,6 +353,7 @@
       <id>demo</id>
       <properties>
         <lint.skip>true</lint.skip>
+        <lint.run>false</lint.run>
         <lint.errorprone/>
         <maven.test.skip>true</maven.test.skip>
       </properties>

@@ -42,6 +42,8 @@
          "processing", which objects to any annotation that JMH's processor does not claim; and
          "path", as Derby's manifest lists optional jars. -->
     <lint.javac>-Xlint:all,-restricted,-processing,-path</lint.javac>
+    <!-- Error Prone stops at the first file with a warning. To see them all: -Dlint.werror= -->
+    <lint.werror>-Werror</lint.werror>
     <lint.errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/(internal/libpmem|generated-sources)/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.nvlog -XepOpt:NullAway:UnannotatedSubPackages=io.nvlog.internal.libpmem -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExternalInitAnnotations=picocli.CommandLine.Command -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine</lint.errorprone>
 
     <derby.version>10.17.1.0</derby.version>
@@ -142,7 +144,7 @@
                 <fork>true</fork>
                 <compilerArgs>
                   <arg>${lint.javac}</arg>
-                  <arg>-Werror</arg>
+                  <arg>${lint.werror}</arg>
                   <arg>${lint.errorprone}</arg>
                   <arg>-XDcompilePolicy=simple</arg>
                   <arg>--should-stop=ifError=FLOW</arg>

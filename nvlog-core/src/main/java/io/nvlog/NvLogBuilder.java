@@ -1,0 +1,80 @@
+package io.nvlog;
+
+import io.nvlog.error.ArchiveMismatchException;
+import java.time.Duration;
+import java.io.IOException;
+import io.nvlog.error.LogDamagedException;
+import io.nvlog.error.LogFormatException;
+import io.nvlog.error.LogFullException;
+import io.nvlog.error.LogLockedException;
+import io.nvlog.error.MediumUnavailableException;
+import java.nio.file.Path;
+/**
+ * The options of a log. Each has a default, and a bad value throws {@link IllegalArgumentException}.
+ * Not thread-safe.
+ */
+public sealed interface NvLogBuilder permits BuilderImpl {
+  /**
+   * Sets the size of the ring, used only on creation: 1 MiB to 16 TiB, rounded up to a multiple of 4
+   * KiB. The file is 128 KiB larger. The default is 64 MiB, or the whole of a DAX device.
+   */
+  NvLogBuilder capacity(long bytes);
+
+  /** Sets how commits become durable. The default is {@link Medium#AUTO}. */
+  NvLogBuilder medium(Medium medium);
+
+  /** Sets when records become durable. The default is {@link FlushPolicy#ON_COMMIT}. */
+  NvLogBuilder flushPolicy(FlushPolicy policy);
+
+  /** Sets whether the log must exist. The default is {@link OpenMode#CREATE_OR_OPEN}. */
+  NvLogBuilder openMode(OpenMode mode);
+
+  /**
+   * Moves the older part of the log to segment files in this folder, so that neither a long
+   * transaction nor a late checkpoint fills the ring. The choice is made on creation: every later
+   * open for writing must name the same archive, which may have been moved.
+   */
+  NvLogBuilder archiveTo(Path folder);
+
+  /**
+   * Sets whether segments below the checkpoint are kept. Only a kept archive is a backup. The choice
+   * is recorded in the log; the default is the recorded one, and {@code false} for a new log.
+   */
+  NvLogBuilder keepArchive(boolean keep);
+
+  /** Sets the share of the ring at which archiving starts, up to 0.9. The default is 0.25. */
+  NvLogBuilder archiveWatermark(double fraction);
+
+  /**
+   * Calls the listener when the log written since the checkpoint reaches this share of the capacity.
+   * The share can be up to 0.9, or anything with an archive.
+   */
+  NvLogBuilder onCheckpointNeeded(double fraction, CheckpointListener listener);
+
+  /**
+   * Sets how long a writer waits for space before it gets {@link LogFullException}. The default is 10
+   * seconds.
+   */
+  NvLogBuilder fullTimeout(Duration timeout);
+
+  /**
+   * Sets how often the background thread persists what no commit has, and records how far the log is
+   * on stable storage. On {@link Medium#PAGE_CACHE} this paces what a power loss can take. The default
+   * is 100 ms.
+   */
+  NvLogBuilder flushInterval(Duration interval);
+
+  /** Adds a delay of up to a second to every fence of {@link Medium#EMULATED_PMEM}. */
+  NvLogBuilder emulatedWriteLatency(Duration latency);
+
+  /**
+   * Creates the log, or opens and recovers it. A refusal changes no data.
+   *
+   * @throws LogLockedException if it is open already, in this process or another
+   * @throws LogDamagedException if acknowledged data is damaged or missing
+   * @throws LogFormatException if the file is not a log, or has a newer format
+   * @throws ArchiveMismatchException if the archive is not the one that the log was created with
+   * @throws MediumUnavailableException if the medium cannot work here
+   */
+  NvLog open() throws IOException;
+}

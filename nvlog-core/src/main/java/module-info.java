@@ -1,0 +1,9 @@
+/** A write-ahead log for persistent memory and ordinary disks. Start at {@link io.nvlog.NvLog}. */
+module io.nvlog {
+  requires jdk.nio.mapmode;
+  requires static transitive org.jspecify;
+
+  exports io.nvlog;
+  exports io.nvlog.engine;
+  exports io.nvlog.error;
+}

@@ -1,7 +1,7 @@
 /** A write-ahead log for persistent memory and ordinary disks. Start at {@link io.nvlog.NvLog}. */
 module io.nvlog {
   requires jdk.nio.mapmode;
-  requires static transitive org.jspecify;
+  requires static org.jspecify;
 
   exports io.nvlog;
   exports io.nvlog.engine;

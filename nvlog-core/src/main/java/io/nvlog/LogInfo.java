@@ -1,5 +1,6 @@
 package io.nvlog;
 
+import io.nvlog.internal.api.InfoImpl;
 import java.util.Optional;
 import java.nio.file.Path;
 import java.util.UUID;

@@ -1,5 +1,6 @@
 package io.nvlog;
 
+import io.nvlog.internal.api.TailImpl;
 import java.io.Closeable;
 import java.time.Duration;
 import java.io.IOException;

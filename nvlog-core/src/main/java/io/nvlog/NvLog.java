@@ -1,5 +1,9 @@
 package io.nvlog;
 
+import io.nvlog.internal.api.Administration;
+import io.nvlog.internal.api.BuilderImpl;
+import io.nvlog.internal.medium.Host;
+import io.nvlog.internal.api.NvLogImpl;
 import java.nio.ByteBuffer;
 import java.io.Closeable;
 import java.util.concurrent.CompletableFuture;

@@ -1,5 +1,6 @@
 package io.nvlog;
 
+import io.nvlog.internal.api.BuilderImpl;
 import io.nvlog.error.ArchiveMismatchException;
 import java.time.Duration;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package io.nvlog;
 
+import io.nvlog.internal.api.ReportImpl;
 import java.util.List;
 /** What opening a log found. Immutable; {@code toString()} is a line for people. */
 public sealed interface RecoveryReport permits ReportImpl {

@@ -1,5 +1,6 @@
 package io.nvlog;
 
+import io.nvlog.internal.api.TransactionImpl;
 import java.nio.ByteBuffer;
 import java.io.Closeable;
 import java.util.concurrent.CompletableFuture;

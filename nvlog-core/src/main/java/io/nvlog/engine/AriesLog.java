@@ -1,5 +1,7 @@
 package io.nvlog.engine;
 
+import io.nvlog.internal.api.AriesLogImpl;
+import io.nvlog.internal.api.NvLogImpl;
 import java.io.IOException;
 import io.nvlog.NvLog;
 import io.nvlog.Transaction;

@@ -1,5 +1,8 @@
 package io.nvlog.engine;
 
+import io.nvlog.internal.format.Frame;
+import io.nvlog.internal.api.NvLogImpl;
+import io.nvlog.internal.api.RawLogImpl;
 import java.io.IOException;
 import io.nvlog.error.LogTruncatedException;
 import io.nvlog.NvLog;

@@ -7,6 +7,7 @@ public final class LogFailedException extends NvLogException {
   private static final long serialVersionUID = 1;
 
   /** Names the file and the problem, and its cause if there is one. */
+  @SuppressWarnings("exports") // users need no JSpecify to compile against this
   public LogFailedException(Path file, String problem, @Nullable Throwable cause) {
     super(file, problem, cause);
   }

@@ -1,0 +1,72 @@
+package io.nvlog.internal.api;
+
+import io.nvlog.LogInfo;
+import java.util.Optional;
+import java.nio.file.Path;
+import io.nvlog.internal.format.Superblock;
+import io.nvlog.internal.format.SuperblockLayout;
+import java.util.UUID;
+/** See {@link LogInfo}. */
+public final class InfoImpl implements LogInfo {
+  private final Superblock block;
+
+  InfoImpl(Superblock block) {
+    this.block = block;
+  }
+
+  @Override
+  public UUID id() {
+    return block.identity().id();
+  }
+
+  @Override
+  public int formatVersion() {
+    return SuperblockLayout.VERSION;
+  }
+
+  @Override
+  public long capacity() {
+    return block.capacity();
+  }
+
+  @Override
+  public boolean closedCleanly() {
+    return block.closedCleanly();
+  }
+
+  @Override
+  public long checkpointLsn() {
+    return block.checkpoint().lsn();
+  }
+
+  @Override
+  public byte[] checkpointState() {
+    return block.checkpoint().state().clone();
+  }
+
+  @Override
+  public long ringStartLsn() {
+    return block.headLsn();
+  }
+
+  @Override
+  public long stableLsn() {
+    return block.horizonLsn();
+  }
+
+  @Override
+  public Optional<Path> archive() {
+    return block.archive().exists() ? Optional.of(Path.of(block.archive().folder())) : Optional.empty();
+  }
+
+  @Override
+  public boolean keepsArchive() {
+    return block.archive().keep();
+  }
+
+  @Override
+  public String toString() {
+    return "LogInfo[id=%s, capacity=%d, closedCleanly=%b, checkpointLsn=%d, stableLsn=%d, archive=%s]"
+        .formatted(id(), capacity(), closedCleanly(), checkpointLsn(), stableLsn(), archive());
+  }
+}

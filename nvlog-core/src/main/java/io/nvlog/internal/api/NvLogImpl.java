@@ -1,0 +1,215 @@
+package io.nvlog.internal.api;
+
+import java.nio.ByteBuffer;
+import io.nvlog.internal.log.Commits;
+import java.util.concurrent.CompletableFuture;
+import io.nvlog.internal.log.Copier;
+import io.nvlog.internal.medium.Device;
+import io.nvlog.Durability;
+import java.io.IOException;
+import io.nvlog.LogRecord;
+import io.nvlog.LogTail;
+import io.nvlog.Medium;
+import java.lang.foreign.MemorySegment;
+import io.nvlog.NvLog;
+import java.util.Objects;
+import io.nvlog.PayloadWriter;
+import io.nvlog.internal.log.Reader;
+import io.nvlog.RecordHandler;
+import io.nvlog.RecoveryReport;
+import io.nvlog.internal.log.RunningLog;
+import io.nvlog.internal.format.Superblock;
+import io.nvlog.internal.ring.Superblocks;
+import io.nvlog.error.TooLargeException;
+import io.nvlog.Transaction;
+import java.util.UUID;
+import io.nvlog.internal.log.Writer;
+import io.nvlog.internal.log.Writer.Wait;
+
+/** See {@link NvLog}. */
+public final class NvLogImpl implements NvLog {
+  final RunningLog running;
+
+  private final Writer writer;
+  private final Reader reader;
+  private final Superblocks superblocks;
+  private final Device device;
+
+  NvLogImpl(RunningLog running) {
+    this.running = running;
+    this.writer = running.writer();
+    this.reader = running.reader();
+    this.superblocks = running.opened().superblocks();
+    this.device = running.opened().ring().device();
+  }
+
+  @Override
+  public long append(byte[] payload, int offset, int length) throws IOException {
+    Objects.checkFromIndexSize(offset, length, payload.length);
+    return writer.appendSingle(Copier.ARRAY, payload, offset, length, Wait.DURABLE);
+  }
+
+  @Override
+  public long append(ByteBuffer payload) throws IOException {
+    return writer.appendSingle(
+        Copier.BUFFER, payload, payload.position(), payload.remaining(), Wait.DURABLE);
+  }
+
+  @Override
+  public long append(MemorySegment payload) throws IOException {
+    return writer.appendSingle(Copier.SEGMENT, payload, 0, payload.byteSize(), Wait.DURABLE);
+  }
+
+  @Override
+  public long append(int length, PayloadWriter payload) throws IOException {
+    return writer.appendSingle(Copier.WRITER, payload, 0, length, Wait.DURABLE);
+  }
+
+  @Override
+  public CompletableFuture<Long> appendAsync(MemorySegment payload) throws IOException {
+    return writer.whenDurable(
+        writer.appendSingle(Copier.SEGMENT, payload, 0, payload.byteSize(), Wait.STORED));
+  }
+
+  @Override
+  public Transaction begin() throws IOException {
+    return new TransactionImpl(writer, null);
+  }
+
+  @Override
+  public void flush(long lsn) throws IOException {
+    reader.checkReached(lsn);
+    running.horizon().awaitSynced(Math.min(lsn + 1, endLsn()));
+  }
+
+  @Override
+  public void flush() throws IOException {
+    flush(endLsn());
+  }
+
+  @Override
+  public void checkpoint(long lsn) throws IOException {
+    writer.checkWritable();
+    reader.checkReached(lsn);
+    running.truncation().checkpoint(lsn, null);
+  }
+
+  @Override
+  public void checkpoint(long lsn, byte[] state) throws IOException {
+    writer.checkWritable();
+    reader.checkReached(lsn);
+    if (state.length > MAX_CHECKPOINT_STATE) {
+      throw new TooLargeException(
+          running.opened().status().file(),
+          "a checkpoint's state of %d bytes is over the limit of %d"
+              .formatted(state.length, MAX_CHECKPOINT_STATE));
+    }
+    running.truncation().checkpoint(Math.max(lsn, Superblock.FIRST_LSN), state.clone());
+  }
+
+  @Override
+  public long checkpointLsn() {
+    return superblocks.current().checkpoint().lsn();
+  }
+
+  @Override
+  public byte[] checkpointState() {
+    return superblocks.current().checkpoint().state().clone();
+  }
+
+  @Override
+  public void archiveNow() throws IOException {
+    writer.checkWritable();
+    if (running.opened().archive() == null) {
+      throw new IllegalStateException(running.opened().status().file() + " has no archive");
+    }
+    running.truncation().archiveUpTo(endLsn());
+  }
+
+  @Override
+  public void replay(RecordHandler handler) throws IOException {
+    replay(checkpointLsn(), handler);
+  }
+
+  @Override
+  public void replay(long fromLsn, RecordHandler handler) throws IOException {
+    try (Commits commits = reader.commitsFrom(fromLsn)) {
+      long endLsn = reader.settledEnd();
+      writer.awaitDurable(endLsn - 1); // never show a commit that a crash could take back
+      commits.visitAll(endLsn, endLsn, RecordImpl.visitor(handler));
+    }
+  }
+
+  @Override
+  public LogTail tail(long position) throws IOException {
+    return new TailImpl(reader, reader.commitsFrom(position));
+  }
+
+  @Override
+  public LogRecord read(long lsn) throws IOException {
+    LogRecord[] found = new LogRecord[1];
+    reader.read(lsn, RecordImpl.visitor(record -> found[0] = record));
+    return found[0];
+  }
+
+  @Override
+  public void scan(long fromLsn, RecordHandler handler) throws IOException {
+    reader.checkReached(fromLsn);
+    reader.scan(fromLsn, reader.settledEnd(), RecordImpl.visitor(handler));
+  }
+
+  @Override
+  public long endLsn() {
+    return running.space().tail();
+  }
+
+  @Override
+  public long capacity() {
+    return superblocks.current().capacity();
+  }
+
+  @Override
+  public long freeBytes() {
+    return running.space().free();
+  }
+
+  @Override
+  public int maxRecordLength() {
+    return writer.maxRecordLength();
+  }
+
+  @Override
+  public UUID id() {
+    return superblocks.current().identity().id();
+  }
+
+  @Override
+  public Medium medium() {
+    return device.medium();
+  }
+
+  @Override
+  public Durability durability() {
+    return device.durability();
+  }
+
+  @Override
+  public boolean usesLibpmem() {
+    return device.usesLibpmem();
+  }
+
+  @Override
+  public RecoveryReport recoveryReport() {
+    return ReportImpl.of(running.opened());
+  }
+
+  @Override
+  public void close() throws IOException {
+    running.close();
+  }
+
+  @Override
+  public String toString() {
+    return "NvLog[%s, %s, %s]".formatted(running.opened().status().file(), medium(), durability());
+  }
+}

@@ -1,0 +1,111 @@
+package io.nvlog.internal.archive;
+
+import io.nvlog.internal.medium.Disk;
+import java.io.EOFException;
+import io.nvlog.internal.format.FrameSource;
+import java.io.IOException;
+import io.nvlog.error.LogDamagedException;
+import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import io.nvlog.internal.medium.Resources;
+import io.nvlog.internal.format.SegmentHeader;
+/** Reads an archive by LSN, with one segment open and one block of it in memory. */
+final class SegmentReader implements FrameSource {
+  private static final int BLOCK_LENGTH = 32 << 10;
+
+  private final Disk disk;
+  private final Archive archive;
+  private final byte[] block = new byte[BLOCK_LENGTH];
+
+  private @Nullable OpenSegment open;
+  private long blockLsn;
+  private int blockLength;
+
+  private record OpenSegment(Disk.Input input, long fromLsn, long toLsn) {}
+
+  SegmentReader(Disk disk, Archive archive) {
+    this.disk = disk;
+    this.archive = archive;
+  }
+
+  @Override
+  public void read(long lsn, byte[] target, int from, int length) throws IOException {
+    for (int done = 0; done < length; ) {
+      long next = lsn + done;
+      if (next < blockLsn || next >= blockLsn + blockLength) {
+        loadBlock(next);
+      }
+      int part = (int) Math.min(length - done, blockLsn + blockLength - next);
+      System.arraycopy(block, (int) (next - blockLsn), target, from + done, part);
+      done += part;
+    }
+  }
+
+  /** Blocks are aligned, so that a walk backwards gains from them too. */
+  private void loadBlock(long lsn) throws IOException {
+    OpenSegment segment = segmentOf(lsn);
+    long offset = (lsn - segment.fromLsn()) & -BLOCK_LENGTH;
+    blockLength = 0;
+    blockLsn = segment.fromLsn() + offset;
+    int length = (int) Math.min(BLOCK_LENGTH, segment.toLsn() - blockLsn);
+    try {
+      segment.input().read(SegmentHeader.LENGTH + offset, block, 0, length);
+    } catch (EOFException e) {
+      throw archive.missing(lsn);
+    }
+    blockLength = length;
+  }
+
+  private OpenSegment segmentOf(long lsn) throws IOException {
+    if (open != null && lsn >= open.fromLsn() && lsn < open.toLsn()) {
+      return open;
+    }
+    close();
+    SegmentHeader expected = archive.segmentOf(lsn);
+    Path file = archive.fileOf(lsn);
+    Disk.Input input;
+    try {
+      input = disk.open(file);
+    } catch (NoSuchFileException e) {
+      throw archive.missing(expected.fromLsn());
+    }
+    try {
+      check(file, expected, Archive.readHeader(input, file, expected.fromLsn()));
+    } catch (IOException e) {
+      Resources.closeAfter(e, input);
+      throw e;
+    }
+    open = new OpenSegment(input, expected.fromLsn(), expected.toLsn());
+    return open;
+  }
+
+  private static void check(Path file, SegmentHeader expected, SegmentHeader found)
+      throws LogDamagedException {
+    if (!found.identity().equals(expected.identity())) {
+      throw new LogDamagedException(
+          file, expected.fromLsn(), "the segment belongs to another log, " + found.identity().id());
+    }
+    if (!found.equals(expected)) {
+      throw new LogDamagedException(
+          file,
+          expected.fromLsn(),
+          "the segment was written for LSNs %d to %d, which its name or size contradicts"
+              .formatted(found.fromLsn(), found.toLsn()));
+    }
+  }
+
+  @Override
+  public Path fileOf(long lsn) {
+    return archive.fileOf(lsn);
+  }
+
+  @Override
+  public void close() throws IOException {
+    OpenSegment segment = open;
+    open = null;
+    if (segment != null) {
+      segment.input().close();
+    }
+  }
+}

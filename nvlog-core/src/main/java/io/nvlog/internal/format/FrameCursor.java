@@ -1,0 +1,179 @@
+package io.nvlog.internal.format;
+
+import java.util.Arrays;
+import java.io.Closeable;
+import java.io.IOException;
+import io.nvlog.error.LogDamagedException;
+/**
+ * Holds one frame at a time. It checks its own copy, so the frame cannot change under it, and a bad
+ * page cannot fault inside the checksum. Not thread-safe.
+ */
+public final class FrameCursor implements Closeable {
+  private final Frame layout;
+  private final FrameSource source;
+
+  private byte[] bytes = new byte[8 * Frame.LINE];
+  private FrameType type = FrameType.GAP;
+  private long lsn;
+  private long endLsn;
+
+  /** Reads from the source, and closes it in the end. */
+  public FrameCursor(Frame layout, FrameSource source) {
+    this.layout = layout;
+    this.source = source;
+  }
+
+  /** Loads the frame or the gap at an LSN, if a whole one is there that ends by {@code boundLsn}. */
+  public boolean tryLoad(long at, long boundLsn) throws IOException {
+    lsn = at;
+    endLsn = source.unmarkedGapEnd(at);
+    type = FrameType.GAP;
+    if (endLsn > at) {
+      return true;
+    }
+    source.read(at, bytes, 0, Frame.LINE);
+    long claimed = layout.lsn(bytes, 0);
+    if (claimed == at) {
+      return loadFrame(boundLsn);
+    }
+    long gapLength = Frame.gapLength(bytes);
+    endLsn = at + gapLength;
+    return claimed == ~at
+        && gapLength > 0
+        && endLsn <= boundLsn
+        && Frame.checksumHolds(bytes, Frame.GAP_MARKER_LENGTH);
+  }
+
+  private boolean loadFrame(long boundLsn) throws IOException {
+    FrameType found = Frame.type(bytes);
+    int bodyLength = Frame.bodyLength(bytes, 0);
+    endLsn = lsn + Frame.footprint(bodyLength);
+    if (found == null
+        || bodyLength < (found.takesBack() ? Frame.UNDO_NEXT_LENGTH : 0)
+        || bodyLength > Frame.MAX_PAYLOAD_LENGTH + Frame.UNDO_NEXT_LENGTH
+        || endLsn > boundLsn) {
+      return false;
+    }
+    type = found;
+    int length = Frame.HEADER_LENGTH + bodyLength;
+    if (length > bytes.length) {
+      bytes = Arrays.copyOf(bytes, length + length / 4);
+    }
+    if (length > Frame.LINE) {
+      source.read(lsn + Frame.LINE, bytes, Frame.LINE, length - Frame.LINE);
+    }
+    return Frame.checksumHolds(bytes, length) && pointsBackwards();
+  }
+
+  /** Every walk along the pointers ends, whatever the file holds. */
+  private boolean pointsBackwards() {
+    return isEarlierOrNone(previousLsn())
+        && (transactionId() == lsn || isEarlierOrNone(transactionId()))
+        && (!type.takesBack() || isEarlierOrNone(undoNextLsn()));
+  }
+
+  private boolean isEarlierOrNone(long other) {
+    return other >= 0 && other < lsn && other % Frame.LINE == 0;
+  }
+
+  /** Loads a frame or a gap that has to be there. */
+  public void load(long at, long boundLsn) throws IOException {
+    if (!tryLoad(at, boundLsn)) {
+      throw damaged(at);
+    }
+  }
+
+  /** Returns the error for a frame that should be whole and is not. */
+  public LogDamagedException damaged(long at) {
+    return new LogDamagedException(
+        source.fileOf(at), at, "a record that had been durable is no longer intact");
+  }
+
+  /** After a failed load: tells whether the line there belongs to a frame that was begun. */
+  public boolean isTorn() {
+    return layout.lsn(bytes, 0) == lsn;
+  }
+
+  /**
+   * Returns the first frame boundary at or after any LSN from {@code floorLsn} to {@code boundLsn},
+   * which are boundaries. It looks backwards, since looking forwards would pass over damage.
+   */
+  public long boundaryAtOrAfter(long target, long floorLsn, long boundLsn) throws IOException {
+    if (target <= floorLsn || target >= boundLsn) {
+      return Math.max(target, floorLsn);
+    }
+    long at = target & -Frame.LINE;
+    long gapEnd = source.unmarkedGapEnd(at);
+    if (gapEnd > at) {
+      return gapEnd;
+    }
+    while (at > floorLsn && !isStamped(at)) {
+      at -= Frame.LINE;
+    }
+    while (at < target) {
+      load(at, boundLsn);
+      at = endLsn;
+    }
+    return at;
+  }
+
+  private boolean isStamped(long at) throws IOException {
+    source.read(at, bytes, 0, Frame.GAP_MARKER_LENGTH);
+    return layout.isStamped(bytes, 0, at);
+  }
+
+  /** Returns the type of the loaded frame. */
+  public FrameType type() {
+    return type;
+  }
+
+  /** Returns where it starts. */
+  public long lsn() {
+    return lsn;
+  }
+
+  /** Returns where the next one starts. */
+  public long endLsn() {
+    return endLsn;
+  }
+
+  /** Returns the first LSN of its transaction. */
+  public long transactionId() {
+    return Frame.transaction(bytes);
+  }
+
+  /** Returns the LSN of the frame before it in its transaction, or 0. */
+  public long previousLsn() {
+    return Frame.previous(bytes);
+  }
+
+  /** Returns the newest record that a frame which {@link FrameType#takesBack} leaves, or 0. */
+  public long undoNextLsn() {
+    return Frame.undoNext(bytes);
+  }
+
+  /** Returns an LSN below which everything was on stable storage when it was written. */
+  public long horizonLsn() {
+    return Frame.horizon(bytes, lsn);
+  }
+
+  /** Returns the array that holds it, until the next load. */
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  /** Returns where the application's bytes start in {@link #bytes()}. */
+  public int payloadOffset() {
+    return Frame.HEADER_LENGTH + (type.takesBack() ? Frame.UNDO_NEXT_LENGTH : 0);
+  }
+
+  /** Returns how many of those there are. */
+  public int payloadLength() {
+    return Frame.HEADER_LENGTH + Frame.bodyLength(bytes, 0) - payloadOffset();
+  }
+
+  @Override
+  public void close() throws IOException {
+    source.close();
+  }
+}

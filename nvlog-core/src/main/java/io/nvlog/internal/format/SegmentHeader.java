@@ -1,0 +1,54 @@
+package io.nvlog.internal.format;
+
+import java.io.IOException;
+import io.nvlog.error.LogDamagedException;
+import java.nio.file.Path;
+/**
+ * The start of an archive segment. The frames from {@code fromLsn} to {@code toLsn} follow it just
+ * as they stood in the ring, each with its own checksum. With an empty range, it is the file that
+ * says whose archive a folder is.
+ *
+ * <pre>
+ *   0  8 bytes  "NVSEG", CR, LF, ^Z
+ *   8  u32  CRC32C of bytes 12 to 64
+ *  12  u32  format version
+ *  16  24 bytes  identity: id and salt
+ *  40  u64  first LSN
+ *  48  u64  end LSN
+ *  56  u64  zero
+ * </pre>
+ */
+public record SegmentHeader(LogIdentity identity, long fromLsn, long toLsn) {
+  /** The bytes of the header. */
+  public static final int LENGTH = 64;
+
+  private static final long MAGIC = 0x1a0a_0d47_4553_564eL;
+  private static final int CRC = 8;
+  private static final int FORMAT = 12;
+  private static final int IDENTITY = 16;
+  private static final int FROM = IDENTITY + LogIdentity.LENGTH;
+  private static final int TO = FROM + Long.BYTES;
+
+  /** Returns the header's bytes. */
+  public byte[] encode() {
+    byte[] bytes = new byte[LENGTH];
+    Bytes.putLong(bytes, 0, MAGIC);
+    Bytes.putInt(bytes, FORMAT, SuperblockLayout.VERSION);
+    identity.write(bytes, IDENTITY);
+    Bytes.putLong(bytes, FROM, fromLsn);
+    Bytes.putLong(bytes, TO, toLsn);
+    Bytes.putInt(bytes, CRC, Bytes.crc(bytes, FORMAT, LENGTH - FORMAT));
+    return bytes;
+  }
+
+  /** Reads the header of a file that should hold the log from {@code lsn} on. */
+  public static SegmentHeader decode(Path file, long lsn, byte[] bytes) throws IOException {
+    if (Bytes.getLong(bytes, 0) != MAGIC
+        || Bytes.getInt(bytes, CRC) != Bytes.crc(bytes, FORMAT, LENGTH - FORMAT)) {
+      throw new LogDamagedException(file, lsn, "the file's header is unreadable");
+    }
+    SuperblockLayout.checkVersion(file, Bytes.getInt(bytes, FORMAT));
+    return new SegmentHeader(
+        LogIdentity.read(bytes, IDENTITY), Bytes.getLong(bytes, FROM), Bytes.getLong(bytes, TO));
+  }
+}

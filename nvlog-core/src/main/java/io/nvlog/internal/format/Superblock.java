@@ -1,0 +1,133 @@
+package io.nvlog.internal.format;
+
+/**
+ * Everything that a log knows before it reads a frame. {@link SuperblockLayout} has its bytes.
+ *
+ * @param identity which log this is
+ * @param capacity the size of the ring in bytes
+ * @param run how the current or last writer ran
+ * @param archive where the archive is; the empty folder means none
+ * @param checkpoint the newest checkpoint
+ * @param headLsn where the ring starts
+ * @param horizonLsn everything below is whole and on stable storage; the end, after a clean close
+ */
+public record Superblock(
+    LogIdentity identity,
+    long capacity,
+    Run run,
+    ArchiveSetting archive,
+    Checkpoint checkpoint,
+    long headLsn,
+    long horizonLsn) {
+
+  /** The LSN of a log's first frame. */
+  public static final long FIRST_LSN = LimitWord.GRAIN;
+
+  /** The smallest ring. */
+  public static final long MIN_CAPACITY = 1L << 20;
+
+  /** The largest ring. */
+  public static final long MAX_CAPACITY = 1L << 44;
+
+  /** What recovery does at a hole, which follows from what the writer acknowledged. */
+  public enum AtHole {
+    /** The log was closed, and has none. */
+    CLOSED,
+
+    /** Every commit waited for all before it, so nothing after a hole was acknowledged. */
+    STOP,
+
+    /** Commits did not wait, and each was durable by itself. */
+    STEP_OVER,
+
+    /** Commits were only in memory: step over on the same boot, and stop on any other. */
+    STEP_OVER_ON_SAME_BOOT,
+
+    /** Commits were only in memory, and each waited for all before it to be there. */
+    STOP_UNSYNCED;
+
+    /** Tells whether no commit was acknowledged while there was a hole before it. */
+    public boolean stops() {
+      return this == STOP || this == STOP_UNSYNCED;
+    }
+  }
+
+  /**
+   * How a writer ran.
+   *
+   * @param atHole what the next recovery does at a hole
+   * @param bootId the boot of the operating system, or 0 if that was unknown
+   * @param fileIdentity the file whose blocks are known to be allocated
+   */
+  public record Run(AtHole atHole, long bootId, long fileIdentity) {}
+
+  /**
+   * The archive of a log.
+   *
+   * @param folder its absolute path, or the empty string
+   * @param keep whether segments below the checkpoint stay
+   */
+  public record ArchiveSetting(String folder, boolean keep) {
+    /** No archive. */
+    public static final ArchiveSetting NONE = new ArchiveSetting("", false);
+
+    /** Tells whether there is an archive. */
+    public boolean exists() {
+      return !folder.isEmpty();
+    }
+  }
+
+  /**
+   * A checkpoint.
+   *
+   * @param lsn commits below it are no longer needed
+   * @param retainedLsn the oldest frame still needed: lower, if a transaction straddles it
+   * @param state the application's bytes, which nobody may change
+   */
+  @SuppressWarnings("ArrayRecordComponent") // never compared by value
+  public record Checkpoint(long lsn, long retainedLsn, byte[] state) {}
+
+  /** Returns the superblock of a new, empty log. */
+  public static Superblock fresh(LogIdentity identity, long capacity, ArchiveSetting archive) {
+    Checkpoint none = new Checkpoint(FIRST_LSN, FIRST_LSN, new byte[0]);
+    Run closed = new Run(AtHole.CLOSED, 0, 0);
+    return new Superblock(identity, capacity, closed, archive, none, FIRST_LSN, FIRST_LSN);
+  }
+
+  /** Tells whether the last writer closed the log. */
+  public boolean closedCleanly() {
+    return run.atHole() == AtHole.CLOSED;
+  }
+
+  /** Returns a copy for a closed log in a new file of another size. */
+  public Superblock resized(long bytes) {
+    return new Superblock(identity, bytes, new Run(AtHole.CLOSED, 0, 0), archive, checkpoint, headLsn, horizonLsn);
+  }
+
+  /** Returns a copy for a writer that starts. */
+  public Superblock withRun(Run newRun, ArchiveSetting newArchive) {
+    return new Superblock(identity, capacity, newRun, newArchive, checkpoint, headLsn, horizonLsn);
+  }
+
+  /** Returns a copy for a log that was closed, and ends at an LSN. */
+  public Superblock closedAt(long endLsn) {
+    return withRun(new Run(AtHole.CLOSED, 0, run.fileIdentity()), archive).withHorizon(endLsn);
+  }
+
+  /** Returns a copy with another checkpoint. */
+  public Superblock withCheckpoint(Checkpoint newCheckpoint) {
+    return new Superblock(identity, capacity, run, archive, newCheckpoint, headLsn, horizonLsn);
+  }
+
+  /** Returns a copy whose head is at least at an LSN. */
+  public Superblock withHead(long lsn) {
+    long head = Math.max(lsn, headLsn);
+    return new Superblock(identity, capacity, run, archive, checkpoint, head, horizonLsn);
+  }
+
+  /** Returns a copy whose horizon is at least at an LSN. */
+  public Superblock withHorizon(long lsn) {
+    long horizon = Math.max(lsn, horizonLsn);
+    return new Superblock(identity, capacity, run, archive, checkpoint, headLsn, horizon);
+  }
+}

@@ -1,0 +1,243 @@
+package io.nvlog.internal.format;
+
+import java.util.Arrays;
+import java.io.IOException;
+import java.util.List;
+import io.nvlog.error.LogDamagedException;
+import io.nvlog.error.LogFormatException;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import io.nvlog.internal.format.Superblock.ArchiveSetting;
+import io.nvlog.internal.format.Superblock.AtHole;
+import io.nvlog.internal.format.Superblock.Checkpoint;
+import io.nvlog.internal.format.Superblock.Run;
+
+/**
+ * The bytes of a superblock. A ring file starts with two copies of 64 KiB, and then the ring.
+ *
+ * <pre>
+ *     0  8 bytes  "NVLOG", CR, LF, ^Z
+ *     8  u32  CRC32C of bytes 12 to 4032     (magic, checksum and version never move)
+ *    12  u32  format version
+ *    16  u64  sequence: the higher valid copy counts
+ *    24  24 bytes  identity: id and salt
+ *    48  u64  capacity
+ *    56  u64  head
+ *    64  u64  horizon
+ *    72  u64  checkpoint
+ *    80  u64  oldest frame needed
+ *    88  u64  boot id
+ *    96  u64  file identity
+ *   104  u32  at a hole: 0 closed, 1 stop, 2 step over, 3 step over on the same boot,
+ *             4 stop, and commits were not synced
+ *   108  u32  1 if the archive is kept
+ *   112  u32  length of the checkpoint's state
+ *   116  u32  CRC32C of that state
+ *   120  u32  length of the archive's path
+ *   128       that path, in UTF-8
+ *  4032  u64  the {@link LimitWord}, which changes by itself
+ *  4096       the checkpoint's state
+ * </pre>
+ */
+public final class SuperblockLayout {
+  /** The version of the format of rings and archives. */
+  public static final int VERSION = 1;
+
+  /** The bytes of one copy. */
+  public static final int COPY_LENGTH = 64 << 10;
+
+  /** The bytes before the ring. */
+  public static final int HEADER_LENGTH = 2 * COPY_LENGTH;
+
+  /** Where a copy has its limit word, and where its fields end. */
+  public static final int LIMIT_OFFSET = 4032;
+
+  /** Where a copy has the checkpoint's state. */
+  public static final int STATE_OFFSET = 4096;
+
+  private static final long MAGIC = 0x1a0a_0d47_4f4c_564eL;
+  private static final int CRC = 8;
+  private static final int FORMAT = 12;
+  private static final int SEQUENCE = 16;
+  private static final int IDENTITY = 24;
+  private static final int CAPACITY = 48;
+  private static final int HEAD = 56;
+  private static final int HORIZON = 64;
+  private static final int CHECKPOINT = 72;
+  private static final int RETAINED = 80;
+  private static final int BOOT_ID = 88;
+  private static final int FILE_IDENTITY = 96;
+  private static final int AT_HOLE = 104;
+  private static final int KEEP = 108;
+  private static final int STATE_LENGTH = 112;
+  private static final int STATE_CRC = 116;
+  private static final int PATH_LENGTH = 120;
+  private static final int PATH = 128;
+
+  /** The most bytes in an archive's path. */
+  public static final int MAX_PATH_LENGTH = LIMIT_OFFSET - PATH;
+
+  private static final long MAX_LSN = Long.MAX_VALUE / 2;
+  private static final List<AtHole> AT_HOLE_CODES =
+      List.of(AtHole.CLOSED, AtHole.STOP, AtHole.STEP_OVER, AtHole.STEP_OVER_ON_SAME_BOOT, AtHole.STOP_UNSYNCED);
+
+  private SuperblockLayout() {}
+
+  /**
+   * What a header holds.
+   *
+   * @param superblock the newer valid copy
+   * @param sequence its sequence number
+   * @param copy which one that is, 0 or 1
+   * @param limit the higher valid limit
+   * @param copyDamaged whether the other copy or a limit word is invalid
+   */
+  public record Header(
+      Superblock superblock, long sequence, int copy, long limit, boolean copyDamaged) {}
+
+  /** Returns the bytes of a copy up to its limit word. */
+  public static byte[] encodeFields(Superblock block, long sequence) {
+    byte[] bytes = new byte[LIMIT_OFFSET];
+    byte[] state = block.checkpoint().state();
+    byte[] path = block.archive().folder().getBytes(UTF_8);
+    Bytes.putLong(bytes, 0, MAGIC);
+    Bytes.putInt(bytes, FORMAT, VERSION);
+    Bytes.putLong(bytes, SEQUENCE, sequence);
+    block.identity().write(bytes, IDENTITY);
+    Bytes.putLong(bytes, CAPACITY, block.capacity());
+    Bytes.putLong(bytes, HEAD, block.headLsn());
+    Bytes.putLong(bytes, HORIZON, block.horizonLsn());
+    Bytes.putLong(bytes, CHECKPOINT, block.checkpoint().lsn());
+    Bytes.putLong(bytes, RETAINED, block.checkpoint().retainedLsn());
+    Bytes.putLong(bytes, BOOT_ID, block.run().bootId());
+    Bytes.putLong(bytes, FILE_IDENTITY, block.run().fileIdentity());
+    Bytes.putInt(bytes, AT_HOLE, AT_HOLE_CODES.indexOf(block.run().atHole()));
+    Bytes.putInt(bytes, KEEP, block.archive().keep() ? 1 : 0);
+    Bytes.putInt(bytes, STATE_LENGTH, state.length);
+    Bytes.putInt(bytes, STATE_CRC, Bytes.crc(state, 0, state.length));
+    Bytes.putInt(bytes, PATH_LENGTH, path.length);
+    System.arraycopy(path, 0, bytes, PATH, path.length);
+    Bytes.putInt(bytes, CRC, fieldsChecksum(bytes));
+    return bytes;
+  }
+
+  /** Returns the bytes of a limit word. */
+  public static byte[] encodeLimit(Superblock block, long limit) {
+    byte[] word = new byte[Long.BYTES];
+    Bytes.putLong(word, 0, LimitWord.encode(limit, block.identity().salt()));
+    return word;
+  }
+
+  /** Returns the whole header of a closed log. */
+  public static byte[] encodeHeader(Superblock block) {
+    byte[] header = Arrays.copyOf(encodeFields(block, 1), HEADER_LENGTH);
+    byte[] limit = encodeLimit(block, LimitWord.roundUp(block.horizonLsn()));
+    byte[] state = block.checkpoint().state();
+    System.arraycopy(limit, 0, header, LIMIT_OFFSET, limit.length);
+    System.arraycopy(state, 0, header, STATE_OFFSET, state.length);
+    System.arraycopy(header, 0, header, COPY_LENGTH, COPY_LENGTH);
+    return header;
+  }
+
+  /** Reads a whole header, or says what is wrong with it. */
+  public static Header decodeHeader(Path file, byte[] header) throws IOException {
+    byte[][] copies = {
+      Arrays.copyOf(header, COPY_LENGTH), Arrays.copyOfRange(header, COPY_LENGTH, HEADER_LENGTH)
+    };
+    if (!hasMagic(copies[0]) && !hasMagic(copies[1])) {
+      throw new LogFormatException(file, "this is not an nvlog file");
+    }
+    Superblock first = decode(file, copies[0]);
+    Superblock second = decode(file, copies[1]);
+    int copy = first == null || (second != null && sequence(copies[1]) > sequence(copies[0])) ? 1 : 0;
+    Superblock block = copy == 0 ? first : second;
+    if (block == null) {
+      throw new LogDamagedException(file, 0, "both copies of the header are unreadable");
+    }
+    long firstLimit = decodeLimit(block, copies[0]);
+    long secondLimit = decodeLimit(block, copies[1]);
+    if (firstLimit < 0 && secondLimit < 0) {
+      throw new LogDamagedException(file, 0, "both copies of the log's limit are unreadable");
+    }
+    boolean damaged = first == null || second == null || firstLimit < 0 || secondLimit < 0;
+    long limit = Math.max(firstLimit, secondLimit);
+    return new Header(block, sequence(copies[copy]), copy, limit, damaged);
+  }
+
+  /** Tells whether these bytes start as a copy does. */
+  public static boolean hasMagic(byte[] copy) {
+    return Bytes.getLong(copy, 0) == MAGIC;
+  }
+
+  static void checkVersion(Path file, int version) throws LogFormatException {
+    if (version != VERSION) {
+      throw new LogFormatException(
+          file, "it has format version " + version + ", and this nvlog reads " + VERSION + "; upgrade");
+    }
+  }
+
+  private static long sequence(byte[] copy) {
+    return Bytes.getLong(copy, SEQUENCE);
+  }
+
+  private static int fieldsChecksum(byte[] copy) {
+    return Bytes.crc(copy, FORMAT, LIMIT_OFFSET - FORMAT);
+  }
+
+  private static long decodeLimit(Superblock block, byte[] copy) {
+    long limit = LimitWord.decode(Bytes.getLong(copy, LIMIT_OFFSET), block.identity().salt());
+    return limit >= block.horizonLsn() && limit <= block.headLsn() + block.capacity() ? limit : -1;
+  }
+
+  private static @Nullable Superblock decode(Path file, byte[] copy) throws LogFormatException {
+    if (!hasMagic(copy) || Bytes.getInt(copy, CRC) != fieldsChecksum(copy)) {
+      return null;
+    }
+    checkVersion(file, Bytes.getInt(copy, FORMAT));
+    int atHole = Bytes.getInt(copy, AT_HOLE);
+    int stateLength = Bytes.getInt(copy, STATE_LENGTH);
+    int pathLength = Bytes.getInt(copy, PATH_LENGTH);
+    if (!within(atHole, 0, AT_HOLE_CODES.size() - 1)
+        || !within(stateLength, 0, COPY_LENGTH - STATE_OFFSET)
+        || !within(pathLength, 0, MAX_PATH_LENGTH)
+        || Bytes.getInt(copy, STATE_CRC) != Bytes.crc(copy, STATE_OFFSET, stateLength)) {
+      return null;
+    }
+    Superblock block =
+        new Superblock(
+            LogIdentity.read(copy, IDENTITY),
+            Bytes.getLong(copy, CAPACITY),
+            new Run(
+                AT_HOLE_CODES.get(atHole),
+                Bytes.getLong(copy, BOOT_ID),
+                Bytes.getLong(copy, FILE_IDENTITY)),
+            new ArchiveSetting(
+                new String(copy, PATH, pathLength, UTF_8), Bytes.getInt(copy, KEEP) != 0),
+            new Checkpoint(
+                Bytes.getLong(copy, CHECKPOINT),
+                Bytes.getLong(copy, RETAINED),
+                Arrays.copyOfRange(copy, STATE_OFFSET, STATE_OFFSET + stateLength)),
+            Bytes.getLong(copy, HEAD),
+            Bytes.getLong(copy, HORIZON));
+    return isConsistent(block) ? block : null;
+  }
+
+  private static boolean isConsistent(Superblock block) {
+    long head = block.headLsn();
+    long horizon = block.horizonLsn();
+    long retained = block.checkpoint().retainedLsn();
+    return within(block.capacity(), Superblock.MIN_CAPACITY, Superblock.MAX_CAPACITY)
+        && block.capacity() % LimitWord.GRAIN == 0
+        && (head | horizon | retained) % Frame.LINE == 0
+        && within(head, Superblock.FIRST_LSN, MAX_LSN)
+        && within(horizon, head, head + block.capacity())
+        && within(block.checkpoint().lsn(), Superblock.FIRST_LSN, horizon)
+        && within(retained, block.archive().exists() ? Superblock.FIRST_LSN : head, horizon)
+        && block.archive().folder().indexOf('\0') < 0;
+  }
+
+  private static boolean within(long value, long min, long max) {
+    return value >= min && value <= max;
+  }
+}

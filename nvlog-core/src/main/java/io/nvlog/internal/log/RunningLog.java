@@ -1,0 +1,184 @@
+package io.nvlog.internal.log;
+
+import io.nvlog.internal.ring.Appender;
+import java.util.ArrayList;
+import java.io.Closeable;
+import io.nvlog.internal.medium.Device;
+import io.nvlog.Durability;
+import io.nvlog.internal.ring.Horizon;
+import java.io.IOException;
+import io.nvlog.internal.ring.Lanes;
+import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.concurrent.locks.Lock;
+import io.nvlog.Medium;
+import org.jspecify.annotations.Nullable;
+import io.nvlog.internal.recovery.OpenedLog;
+import io.nvlog.internal.medium.Resources;
+import io.nvlog.internal.medium.Scheduler;
+import io.nvlog.internal.ring.Space;
+import io.nvlog.internal.ring.Status;
+import io.nvlog.internal.ring.Superblocks;
+/** The parts of an open log, wired together, and their life cycle. */
+public final class RunningLog implements Closeable {
+  /** Growth wakes the archiver and the trigger; this only bounds a retry. */
+  private static final long RETRY_NANOS = 100_000_000;
+
+  private final OpenedLog opened;
+  private final RunOptions options;
+  private final Scheduler scheduler;
+  private final Status status;
+  private final Lanes lanes = new Lanes();
+  private final Space space;
+  private final Horizon horizon;
+  private final Truncation truncation;
+  private final AsyncCommits asyncCommits;
+  private final Writer writer;
+  private final Reader reader;
+  private final Lock closeLock;
+
+  /** The threads that touch the ring. */
+  private final List<Worker> workers = new ArrayList<>();
+
+  private @Nullable Worker trigger;
+  private boolean closed;
+
+  /** Takes over an opened log. It starts no thread yet. */
+  public RunningLog(OpenedLog opened, RunOptions options, Scheduler scheduler) {
+    this.opened = opened;
+    this.options = options;
+    this.scheduler = scheduler;
+    this.status = opened.status();
+    Superblocks superblocks = opened.superblocks();
+    long endLsn = opened.verdict().endLsn();
+    this.space = new Space(superblocks, status, scheduler, endLsn, options.fullTimeoutNanos());
+    this.horizon = new Horizon(opened.ring(), space, lanes, status, scheduler);
+    this.truncation = new Truncation(opened, space, lanes, horizon, scheduler);
+    this.asyncCommits = new AsyncCommits(horizon, status, scheduler);
+    var atHole = superblocks.current().run().atHole();
+    var appender = new Appender(opened.ring(), space, horizon, status, atHole);
+    this.reader = new Reader(opened, space, horizon, scheduler);
+    this.writer = new Writer(opened, options, lanes, space, appender, asyncCommits, reader);
+    this.closeLock = scheduler.newLock();
+  }
+
+  /** Sets what to call when a share of the capacity has been written since the checkpoint. */
+  public void onCheckpointNeeded(double fraction, IoAction listener) {
+    var job = new CheckpointTrigger(opened, space, scheduler, fraction, listener);
+    trigger = new Worker(scheduler, status, "checkpoint-listener", RETRY_NANOS, job);
+  }
+
+  /** Starts the background threads. */
+  public void start() {
+    if (options.readOnly()) {
+      return;
+    }
+    Device device = opened.ring().device();
+    if (device.medium() == Medium.FILE) {
+      asyncCommits.start();
+      if (device.durability() != Durability.POWER_LOSS) {
+        Worker.LOGGER.log(
+            Level.WARNING,
+            status.file() + " is on a file system in memory, and will not survive a machine crash");
+      }
+    }
+    workers.add(new Worker(scheduler, status, "flusher", options.flushIntervalNanos(), this::flush));
+    Worker reclaimer = new Worker(scheduler, status, "truncator", RETRY_NANOS, this::freeSpace);
+    workers.add(reclaimer);
+    Worker listener = trigger;
+    space.onGrowth(
+        () -> {
+          reclaimer.wake();
+          if (listener != null) {
+            listener.wake();
+          }
+        });
+    workers.forEach(Worker::start);
+    if (listener != null) {
+      listener.start();
+    }
+  }
+
+  /** Persists what idle transactions have staged, and narrows what a crash leaves ambiguous. */
+  private void flush() throws IOException {
+    horizon.awaitSynced(horizon.advance());
+    long syncedLsn = horizon.synced();
+    if (syncedLsn > opened.superblocks().current().horizonLsn()) {
+      opened.superblocks().update(block -> block.withHorizon(syncedLsn));
+    }
+  }
+
+  private void freeSpace() throws IOException {
+    truncation.reclaim();
+    if (opened.archive() != null) {
+      long used = space.tail() - opened.superblocks().current().headLsn();
+      if (space.takeShortage() || used >= options.archiveWatermark() * opened.ring().capacity()) {
+        truncation.archiveUpTo(horizon.advance());
+      }
+    }
+  }
+
+  /** Returns what opening found. */
+  public OpenedLog opened() {
+    return opened;
+  }
+
+  /** Returns the ring's space. */
+  public Space space() {
+    return space;
+  }
+
+  /** Returns how far the log is whole. */
+  public Horizon horizon() {
+    return horizon;
+  }
+
+  /** Returns what writes. */
+  public Writer writer() {
+    return writer;
+  }
+
+  /** Returns what reads. */
+  public Reader reader() {
+    return reader;
+  }
+
+  /** Returns what frees space. */
+  public Truncation truncation() {
+    return truncation;
+  }
+
+  @Override
+  public void close() throws IOException {
+    closeLock.lock();
+    boolean first = !closed;
+    try {
+      if (first) {
+        closed = true;
+        shutDown();
+      }
+    } finally {
+      closeLock.unlock();
+      // These two run the application's code, which may itself be calling close.
+      if (first) {
+        asyncCommits.stop();
+        if (trigger != null) {
+          trigger.stop();
+        }
+      }
+    }
+  }
+
+  private void shutDown() throws IOException {
+    Resources resources = opened.resources();
+    // Stores use raw addresses, so the mapping has to outlive every one of them.
+    resources.add(() -> horizon.awaitNoWriterBelow(space.tail()));
+    try (resources) {
+      status.stop();
+      workers.forEach(Worker::stop);
+      if (!options.readOnly()) {
+        truncation.finish();
+      }
+    }
+  }
+}

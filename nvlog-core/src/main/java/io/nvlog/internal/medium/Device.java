@@ -1,0 +1,56 @@
+package io.nvlog.internal.medium;
+
+import java.io.Closeable;
+import io.nvlog.Durability;
+import java.io.IOException;
+import io.nvlog.Medium;
+/**
+ * A mapped file or device. Thread-safe.
+ *
+ * <p>Bytes are on stable storage after {@link #store}, a {@link #fence} on the same thread, and a
+ * {@link #sync} on any. Each medium needs only one of the last two, and makes the other free. Before
+ * that, any of the bytes may have landed or not, in any order, in aligned units of at least 8.
+ */
+public interface Device extends Closeable {
+  /** Returns the medium, which is never {@link Medium#AUTO}. */
+  Medium medium();
+
+  /** Returns what a commit survives. */
+  Durability durability();
+
+  /** Tells whether stores and fences go through libpmem. */
+  boolean usesLibpmem();
+
+  /** Returns the size in bytes. */
+  long size();
+
+  /** Copies bytes in. The caller makes sure that the device is not closed meanwhile. */
+  void store(long offset, byte[] source, int from, int length) throws IOException;
+
+  /**
+   * Raises an aligned little-endian word to at least {@code value}, atomically. It counts as a store
+   * by this thread even if another had raised the word first. It may race with {@link #close}.
+   */
+  void raise(long offset, long value) throws IOException;
+
+  /**
+   * Waits until this thread's stores are in memory, and visible to other threads. It covers one CPU,
+   * so a virtual thread must not block between a store and its fence.
+   */
+  void fence();
+
+  /** Puts a range on stable storage. After one failure, every later call fails. */
+  void sync(long offset, long length) throws IOException;
+
+  /** Copies bytes out. It may race with {@link #close}. */
+  void load(long offset, byte[] target, int from, int length) throws IOException;
+
+  /** Returns a number that changes when the file is replaced by a copy. */
+  long fileIdentity() throws IOException;
+
+  /** Gives every hole of a sparse file its blocks, so that no later store finds the disk full. */
+  void allocate() throws IOException;
+
+  /** Takes the page faults of the first lap now, where that needs no disk. */
+  void prefault();
+}

@@ -1,0 +1,109 @@
+package io.nvlog.internal.medium;
+
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.List;
+import io.nvlog.error.LogLockedException;
+import io.nvlog.Medium;
+import java.nio.file.Path;
+import static java.util.Objects.requireNonNull;
+/** The file system. No operation is broken off by an interrupt. */
+public interface Disk {
+  /** Ends the name of a file that {@link #publish} has not finished. */
+  String PARTIAL_SUFFIX = ".partial";
+
+  /** Returns a number for this boot of the operating system, or 0 if that is unknown. */
+  long bootId();
+
+  /** Tells whether anything has this path. */
+  boolean exists(Path path);
+
+  /** Tells whether the path is a device, which is formatted in place and not created. */
+  boolean isDevice(Path path) throws IOException;
+
+  /** Returns the size of a file in bytes. */
+  long size(Path file) throws IOException;
+
+  /** Returns the files in a folder. */
+  List<Path> list(Path folder) throws IOException;
+
+  /** Creates a folder and its parents, durably, unless they exist. */
+  void createFolder(Path folder) throws IOException;
+
+  /** Creates an empty file that only its owner can read, in place of any that is there. */
+  Output create(Path file, long expectedSize) throws IOException;
+
+  /** Opens a file for reading. */
+  Input open(Path file) throws IOException;
+
+  /** Renames a file atomically, replacing the target. */
+  void rename(Path source, Path target) throws IOException;
+
+  /** Deletes a file or an empty folder, if it exists. */
+  void delete(Path path) throws IOException;
+
+  /** Makes the creations, renames and deletions in a folder durable. */
+  void syncFolder(Path folder) throws IOException;
+
+  /** Follows symbolic links, as far as the path exists, and makes it absolute. */
+  Path resolve(Path path) throws IOException;
+
+  /**
+   * Claims a resolved ring path, which need not exist yet.
+   *
+   * @throws LogLockedException if another claim excludes this one
+   */
+  Claim claim(Path ring, boolean readOnly) throws IOException;
+
+  /** Maps a whole ring file or device. */
+  Device map(Path ring, Mapping mapping) throws IOException;
+
+  /** Writes a file so that a crash leaves either all of it or what was there before. */
+  default void publish(Path file, long size, Content content) throws IOException {
+    Path partial = file.resolveSibling(file.getFileName() + PARTIAL_SUFFIX);
+    try {
+      try (Output output = create(partial, size)) {
+        content.writeTo(output);
+        output.sync();
+      }
+      rename(partial, file);
+    } catch (IOException | RuntimeException e) {
+      // What is left of it may be what fills the disk.
+      Resources.closeAfter(e, () -> delete(partial));
+      throw e;
+    }
+    syncFolder(requireNonNull(file.getParent()));
+  }
+
+  /** How to map a ring. */
+  record Mapping(Medium medium, boolean readOnly, long writeLatencyNanos) {}
+
+  /** The right to use a ring. */
+  interface Claim extends Closeable {
+    /** Extends the claim to the ring itself, once that exists and is mapped. */
+    void lockRing() throws IOException;
+  }
+
+  /** A new file, written from start to end. */
+  interface Output extends Closeable {
+    /** Appends the first {@code length} bytes. */
+    void write(byte[] source, int length) throws IOException;
+
+    /** Puts what was written on stable storage. */
+    void sync() throws IOException;
+  }
+
+  /** A file being read by one thread. */
+  interface Input extends Closeable {
+    /** Reads exactly {@code length} bytes, or throws {@link EOFException}. */
+    void read(long offset, byte[] target, int from, int length) throws IOException;
+  }
+
+  /** The bytes of a file to publish. */
+  @FunctionalInterface
+  interface Content {
+    /** Writes them all. */
+    void writeTo(Output output) throws IOException;
+  }
+}

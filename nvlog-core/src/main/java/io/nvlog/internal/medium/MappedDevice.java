@@ -1,0 +1,111 @@
+package io.nvlog.internal.medium;
+
+import io.nvlog.Durability;
+import java.io.IOException;
+import java.util.concurrent.locks.Lock;
+import io.nvlog.Medium;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.locks.ReentrantLock;
+import static java.util.Objects.requireNonNull;
+/** What the media share: a mapping to read from, and syncs that remember a failure. */
+abstract sealed class MappedDevice implements Device
+    permits FileDevice, JdkDaxDevice, LibpmemDevice, PageCacheDevice {
+  final MappedFile mapped;
+
+  private final Medium medium;
+  private final Backing backing;
+
+  /** The kernel reports a write-back error to one caller only, so syncs take turns. */
+  private final Lock syncLock = new ReentrantLock();
+
+  private @Nullable IOException syncFailure;
+
+  /** What holds the file's bytes. */
+  enum Backing {
+    DAX,
+    DISK,
+    MEMORY
+  }
+
+  MappedDevice(MappedFile mapped, Medium medium, Backing backing) {
+    this.mapped = mapped;
+    this.medium = medium;
+    this.backing = backing;
+  }
+
+  @Override
+  public final Medium medium() {
+    return medium;
+  }
+
+  @Override
+  public final Durability durability() {
+    return medium == Medium.PMEM || (medium == Medium.FILE && backing == Backing.DISK)
+        ? Durability.POWER_LOSS
+        : Durability.PROCESS_CRASH;
+  }
+
+  @Override
+  public boolean usesLibpmem() {
+    return false;
+  }
+
+  @Override
+  public final long size() {
+    return mapped.segment().byteSize();
+  }
+
+  @Override
+  public void fence() {}
+
+  @Override
+  public final void sync(long offset, long length) throws IOException {
+    if (backing != Backing.DISK && medium != Medium.FILE) {
+      return;
+    }
+    syncLock.lock();
+    try {
+      if (syncFailure == null) {
+        writeBack(offset, length);
+        return;
+      }
+    } catch (IOException e) {
+      syncFailure = e;
+    } finally {
+      syncLock.unlock();
+    }
+    throw new IOException(requireNonNull(syncFailure).getMessage(), syncFailure);
+  }
+
+  /** Moves a range from the page cache to the disk. */
+  void writeBack(long offset, long length) throws IOException {
+    mapped.force(offset, length);
+  }
+
+  @Override
+  public void load(long offset, byte[] target, int from, int length) throws IOException {
+    mapped.load(offset, target, from, length);
+  }
+
+  @Override
+  public final long fileIdentity() throws IOException {
+    return mapped.identity();
+  }
+
+  @Override
+  public final void allocate() throws IOException {
+    mapped.allocate();
+  }
+
+  @Override
+  public final void prefault() {
+    if (backing != Backing.DISK && medium != Medium.FILE) {
+      mapped.prefault();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    mapped.close();
+  }
+}

@@ -1,0 +1,164 @@
+package io.nvlog.internal.medium;
+
+import java.lang.foreign.Arena;
+import java.util.Arrays;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.ByteOrder;
+import java.io.Closeable;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.concurrent.locks.LockSupport;
+import java.nio.channels.FileChannel.MapMode;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.nio.file.Path;
+import java.io.RandomAccessFile;
+import java.util.concurrent.TimeUnit;
+import java.io.UncheckedIOException;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+import static java.util.Objects.requireNonNull;
+/** A file or a DAX device as one {@link MemorySegment}, with what every medium needs of it. */
+final class MappedFile implements Closeable {
+  private static final VarHandle WORD =
+      ValueLayout.JAVA_LONG.withOrder(ByteOrder.LITTLE_ENDIAN).varHandle();
+  private static final int PAGE = 4096;
+
+  private final Path path;
+  private final Arena arena;
+  private final MemorySegment segment;
+  private final @Nullable RandomAccessFile file;
+
+  private MappedFile(
+      Path path, Arena arena, MemorySegment segment, @Nullable RandomAccessFile file) {
+    this.path = path;
+    this.arena = arena;
+    this.segment = segment;
+    this.file = file;
+  }
+
+  /** Maps all of a file. */
+  static MappedFile ofFile(Path path, MapMode mode, boolean readOnly) throws IOException {
+    RandomAccessFile file = SystemDisk.openRandomAccess(path, readOnly);
+    Arena arena = Arena.ofShared();
+    boolean interrupted = Thread.interrupted();
+    try {
+      return new MappedFile(path, arena, file.getChannel().map(mode, 0, file.length(), arena), file);
+    } catch (IOException | RuntimeException e) {
+      arena.close();
+      Resources.closeAfter(e, file);
+      throw e;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Maps a DAX device, which the JDK cannot. */
+  static MappedFile ofDevice(Path path) throws IOException {
+    Arena arena = Arena.ofShared();
+    try {
+      return new MappedFile(path, arena, Pmem.mapDevice(path, arena), null);
+    } catch (IOException | RuntimeException e) {
+      arena.close();
+      throw e;
+    }
+  }
+
+  Path path() {
+    return path;
+  }
+
+  MemorySegment segment() {
+    return segment;
+  }
+
+  /** Returns the descriptor behind a file's mapping. Its position belongs to one user at a time. */
+  RandomAccessFile file() {
+    return requireNonNull(file);
+  }
+
+  void load(long offset, byte[] target, int from, int length) throws IOException {
+    try {
+      MemorySegment.copy(segment, ValueLayout.JAVA_BYTE, offset, target, from, length);
+    } catch (InternalError e) {
+      throw new IOException(path + ": cannot read at offset " + offset, e);
+    }
+  }
+
+  void store(long offset, byte[] source, int from, int length) {
+    MemorySegment.copy(source, from, segment, ValueLayout.JAVA_BYTE, offset, length);
+  }
+
+  long word(long offset) {
+    return (long) WORD.getVolatile(segment, offset);
+  }
+
+  void raise(long offset, long value) {
+    long seen = word(offset);
+    while (seen < value && !WORD.compareAndSet(segment, offset, seen, value)) {
+      seen = word(offset);
+    }
+  }
+
+  /** Calls msync, or on a synchronous mapping writes the cache lines back and fences. */
+  void force(long offset, long length) throws IOException {
+    try {
+      segment.asSlice(offset, length).force();
+    } catch (UncheckedIOException e) {
+      throw new IOException(path + ": sync failed: " + e.getMessage(), e);
+    }
+  }
+
+  /** Fills the page tables now, so that the first lap does not pay a fault for every page. */
+  void prefault() {
+    if (segment.isMapped()) {
+      segment.load();
+    }
+  }
+
+  long identity() throws IOException {
+    BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+    // An inode number can be reused; the birth time tells the files apart.
+    return 31 * attributes.creationTime().to(TimeUnit.NANOSECONDS)
+        + Objects.hashCode(attributes.fileKey());
+  }
+
+  /** A hole reads as zeros, so writing the zero pages again fills them all. */
+  void allocate() throws IOException {
+    if (file == null) {
+      return;
+    }
+    byte[] zeros = new byte[PAGE];
+    byte[] chunk = new byte[16 * PAGE];
+    for (long offset = 0; offset < segment.byteSize(); offset += chunk.length) {
+      int length = (int) Math.min(chunk.length, segment.byteSize() - offset);
+      file.seek(offset);
+      file.readFully(chunk, 0, length);
+      for (int page = 0; page + PAGE <= length; page += PAGE) {
+        if (Arrays.equals(chunk, page, page + PAGE, zeros, 0, PAGE)) {
+          file.seek(offset + page);
+          file.write(zeros);
+        }
+      }
+    }
+    file.getFD().sync();
+  }
+
+  @Override
+  public void close() throws IOException {
+    while (arena.scope().isAlive()) {
+      try {
+        arena.close();
+      } catch (IllegalStateException e) {
+        // Another thread is in a sync, which holds the arena until it returns.
+        LockSupport.parkNanos(100_000);
+      }
+    }
+    if (file != null) {
+      file.close();
+    }
+  }
+}

@@ -1,0 +1,195 @@
+package io.nvlog.internal.medium;
+
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.channels.FileChannel;
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import io.nvlog.error.LogFormatException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.io.RandomAccessFile;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.stream.Stream;
+import java.util.UUID;
+import java.io.UncheckedIOException;
+/**
+ * The real file system. It avoids {@link FileChannel}, which an interrupt closes, in favour of
+ * streams and of the synchronous methods of {@link AsynchronousFileChannel}.
+ */
+final class SystemDisk implements Disk {
+  private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
+
+  /** Creates a file that only its owner can read. */
+  static void createPrivate(Path file) throws IOException {
+    Files.createFile(file, ownerOnly(file, "rw-------"));
+  }
+
+  private static FileAttribute<?>[] ownerOnly(Path path, String permissions) {
+    return isPosix(path)
+        ? new FileAttribute<?>[] {
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
+        }
+        : new FileAttribute<?>[0];
+  }
+
+  private static boolean isPosix(Path path) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+  }
+
+  @Override
+  public long bootId() {
+    try {
+      UUID id = UUID.fromString(Files.readString(BOOT_ID).strip());
+      return id.getMostSignificantBits() ^ id.getLeastSignificantBits();
+    } catch (IOException | IllegalArgumentException e) {
+      return 0;
+    }
+  }
+
+  @Override
+  public boolean exists(Path path) {
+    // A path that cannot be examined must not pass for a missing one.
+    return !Files.notExists(path);
+  }
+
+  @Override
+  public boolean isDevice(Path path) throws IOException {
+    return exists(path) && Files.readAttributes(path, BasicFileAttributes.class).isOther();
+  }
+
+  @Override
+  public long size(Path file) throws IOException {
+    return Files.size(file);
+  }
+
+  @Override
+  public List<Path> list(Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.toList();
+    } catch (UncheckedIOException e) {
+      throw new IOException("cannot list " + folder, e);
+    }
+  }
+
+  @Override
+  public void createFolder(Path folder) throws IOException {
+    Path parent = folder.getParent();
+    if (parent != null && !Files.isDirectory(folder)) {
+      createFolder(parent);
+      Files.createDirectories(folder, ownerOnly(folder, "rwx------"));
+      syncFolder(parent);
+    }
+  }
+
+  @Override
+  public Output create(Path file, long expectedSize) throws IOException {
+    Files.deleteIfExists(file);
+    createPrivate(file);
+    // A file system that reports no size at all has no limit to check.
+    long free = file.toFile().getUsableSpace();
+    if (free < expectedSize && file.toFile().getTotalSpace() > 0) {
+      throw new FileSystemException(
+          file.toString(),
+          null,
+          "No space left on device: it needs " + expectedSize + " bytes, and " + free + " are free");
+    }
+    FileOutputStream stream = new FileOutputStream(file.toFile());
+    return new Output() {
+      @Override
+      public void write(byte[] source, int length) throws IOException {
+        stream.write(source, 0, length);
+      }
+
+      @Override
+      public void sync() throws IOException {
+        stream.getFD().sync();
+        // On macOS only a channel's force also empties the disk's own cache.
+        try (var channel = AsynchronousFileChannel.open(file, StandardOpenOption.WRITE)) {
+          channel.force(true);
+        }
+      }
+
+      @Override
+      public void close() throws IOException {
+        stream.close();
+      }
+    };
+  }
+
+  @Override
+  public Input open(Path file) throws IOException {
+    RandomAccessFile input = openRandomAccess(file, true);
+    return new Input() {
+      @Override
+      public void read(long offset, byte[] target, int from, int length) throws IOException {
+        input.seek(offset);
+        input.readFully(target, from, length);
+      }
+
+      @Override
+      public void close() throws IOException {
+        input.close();
+      }
+    };
+  }
+
+  /** Opens a file that exists. */
+  static RandomAccessFile openRandomAccess(Path file, boolean readOnly) throws IOException {
+    try {
+      return new RandomAccessFile(file.toFile(), readOnly ? "r" : "rw");
+    } catch (FileNotFoundException e) {
+      throw Files.notExists(file) ? new NoSuchFileException(file.toString()) : e;
+    }
+  }
+
+  @Override
+  public void rename(Path source, Path target) throws IOException {
+    Files.move(source, target, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  @Override
+  public void delete(Path path) throws IOException {
+    Files.deleteIfExists(path);
+  }
+
+  @Override
+  public void syncFolder(Path folder) throws IOException {
+    // Windows cannot open a folder.
+    if (isPosix(folder)) {
+      try (var channel = AsynchronousFileChannel.open(folder, StandardOpenOption.READ)) {
+        channel.force(true);
+      }
+    }
+  }
+
+  @Override
+  public Path resolve(Path path) throws IOException {
+    Path absolute = path.toAbsolutePath();
+    Path parent = absolute.getParent();
+    if (Files.exists(absolute) || Files.isSymbolicLink(absolute) || parent == null) {
+      return absolute.toRealPath();
+    }
+    return resolve(parent).resolve(absolute.getFileName()).normalize();
+  }
+
+  @Override
+  public Claim claim(Path ring, boolean readOnly) throws IOException {
+    return RingClaim.take(ring, readOnly, !readOnly && !isDevice(ring));
+  }
+
+  @Override
+  public Device map(Path ring, Mapping mapping) throws IOException {
+    if (Files.isDirectory(ring)) {
+      throw new LogFormatException(ring, "this is a folder, and a log is a file");
+    }
+    return isDevice(ring) ? Devices.mapDevice(ring, mapping) : Devices.mapFile(ring, mapping);
+  }
+}

@@ -1,0 +1,126 @@
+package io.nvlog.internal.recovery;
+
+import io.nvlog.internal.archive.Archive;
+import io.nvlog.internal.format.FrameCursor;
+import io.nvlog.internal.format.FrameSource;
+import java.io.IOException;
+import java.util.List;
+import io.nvlog.error.LogTruncatedException;
+import io.nvlog.LsnRange;
+import java.util.Map;
+import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import io.nvlog.internal.ring.Ring;
+import io.nvlog.internal.ring.Status;
+import io.nvlog.internal.format.Superblock;
+import io.nvlog.internal.ring.Superblocks;
+import java.util.TreeMap;
+import java.lang.invoke.VarHandle;
+import static java.util.Objects.requireNonNull;
+/**
+ * A log's bytes, wherever they are now: in the ring from the head on, and in the archive before it.
+ * Readers take no lock. They copy from the ring, and then check that the head has not passed.
+ */
+public final class LogBytes {
+  private final Ring ring;
+  private final Superblocks superblocks;
+  private final @Nullable Archive archive;
+  private final Status status;
+  private final NavigableMap<Long, Long> unmarkedGaps = new TreeMap<>();
+
+  LogBytes(Ring ring, Superblocks superblocks, @Nullable Archive archive, Status status) {
+    this.ring = ring;
+    this.superblocks = superblocks;
+    this.archive = archive;
+    this.status = status;
+  }
+
+  /** Makes readers see gaps that a read-only recovery cannot seal. Call it before any reads on. */
+  void pretendSealed(List<LsnRange> gaps) {
+    gaps.forEach(gap -> unmarkedGaps.put(gap.fromLsn(), gap.toLsn()));
+  }
+
+  /** Returns the oldest frame boundary that can be read. */
+  public long floorLsn() {
+    Superblock block = superblocks.current();
+    return archive != null && block.archive().keep()
+        ? archive.firstLsn(block.headLsn())
+        : block.checkpoint().retainedLsn();
+  }
+
+  /** Returns a cursor for one thread, which must close it. */
+  public FrameCursor cursor() {
+    return new FrameCursor(ring.layout(), new Source());
+  }
+
+  /** Returns the first frame boundary at or after an LSN that is at most {@code boundLsn}. */
+  public long seek(FrameCursor cursor, long lsn, long boundLsn) throws IOException {
+    long floorLsn = floorLsn();
+    // A checkpoint in the middle of a frame frees that frame, and no commit at or after it.
+    if (Math.max(lsn, Superblock.FIRST_LSN)
+        < Math.min(floorLsn, superblocks.current().checkpoint().lsn())) {
+      throw new LogTruncatedException(status.file(), lsn, floorLsn);
+    }
+    return cursor.boundaryAtOrAfter(lsn, floorLsn, boundLsn);
+  }
+
+  private final class Source implements FrameSource {
+    private @Nullable FrameSource segments;
+
+    @Override
+    public void read(long lsn, byte[] target, int from, int length) throws IOException {
+      if (isInRing(lsn)) {
+        try {
+          ring.load(lsn, target, from, length);
+        } catch (IOException | IllegalStateException e) {
+          status.checkRunning(); // a close may have taken the mapping away
+          throw e;
+        }
+        VarHandle.acquireFence();
+        if (isInRing(lsn)) {
+          return;
+        }
+      }
+      checkNotFreed(lsn);
+      if (segments == null) {
+        segments = requireNonNull(archive).reader();
+      }
+      try {
+        segments.read(lsn, target, from, length);
+      } catch (IOException e) {
+        checkNotFreed(lsn); // a checkpoint may have deleted the segment meanwhile
+        throw e;
+      }
+    }
+
+    private boolean isInRing(long lsn) {
+      return lsn >= superblocks.current().headLsn();
+    }
+
+    private void checkNotFreed(long lsn) throws LogTruncatedException {
+      long floorLsn = floorLsn();
+      if (lsn < floorLsn) {
+        throw new LogTruncatedException(status.file(), lsn, floorLsn);
+      }
+    }
+
+    @Override
+    public Path fileOf(long lsn) {
+      return segments == null || isInRing(lsn) ? status.file() : segments.fileOf(lsn);
+    }
+
+    @Override
+    public long unmarkedGapEnd(long lsn) {
+      Map.Entry<Long, Long> gap = unmarkedGaps.isEmpty() ? null : unmarkedGaps.floorEntry(lsn);
+      return gap == null ? lsn : Math.max(lsn, gap.getValue());
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (segments != null) {
+        segments.close();
+      }
+    }
+  }
+}

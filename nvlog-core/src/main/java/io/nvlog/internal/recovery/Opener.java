@@ -1,0 +1,153 @@
+package io.nvlog.internal.recovery;
+
+import io.nvlog.internal.archive.Archive;
+import io.nvlog.internal.medium.Device;
+import io.nvlog.internal.medium.Disk;
+import java.nio.file.FileAlreadyExistsException;
+import io.nvlog.internal.format.FrameCursor;
+import io.nvlog.internal.medium.Host;
+import java.io.IOException;
+import io.nvlog.internal.format.LogIdentity;
+import io.nvlog.Medium;
+import io.nvlog.error.MediumUnavailableException;
+import java.nio.file.NoSuchFileException;
+import io.nvlog.OpenMode;
+import java.nio.file.Path;
+import io.nvlog.internal.medium.Resources;
+import io.nvlog.internal.ring.Ring;
+import io.nvlog.internal.ring.Status;
+import io.nvlog.internal.format.Superblock;
+import io.nvlog.internal.format.SuperblockLayout;
+import io.nvlog.internal.ring.Superblocks;
+import static java.util.Objects.requireNonNull;
+import io.nvlog.internal.format.Superblock.AtHole;
+import io.nvlog.internal.format.SuperblockLayout.Header;
+
+/** Opens one log. Everything that can refuse it comes before anything that changes it. */
+public final class Opener {
+  private final Host host;
+  private final Disk disk;
+  private final OpenOptions options;
+  private final Path file;
+  private final ArchiveLink archiveLink;
+  private final Resources resources;
+  private boolean created;
+
+  private Opener(Host host, OpenOptions options, Resources resources) throws IOException {
+    this.host = host;
+    this.disk = host.disk();
+    this.options = options;
+    this.file = disk.resolve(options.file());
+    this.archiveLink = new ArchiveLink(disk, file, options);
+    this.resources = resources;
+  }
+
+  /** Creates or opens a log, and recovers it. */
+  public static OpenedLog open(Host host, OpenOptions options) throws IOException {
+    return Resources.gather(resources -> new Opener(host, options, resources).open());
+  }
+
+  private OpenedLog open() throws IOException {
+    boolean isDevice = disk.isDevice(file);
+    Disk.Claim claim = resources.add(disk.claim(file, options.readOnly()));
+    if (!isDevice && mustCreate(disk.exists(file))) {
+      RingFiles.write(disk, file, newSuperblock(RingFiles.capacityOfFile(options.capacity())), null);
+    }
+    // The header has a mapping of its own, so that its syncs do not queue behind the ring's.
+    Device headerDevice = map();
+    Device ringDevice = map();
+    claim.lockRing();
+    if (isDevice && mustCreate(!RingFiles.isBlank(headerDevice))) {
+      long capacity = RingFiles.capacityOfDevice(file, headerDevice, options.capacity());
+      RingFiles.replaceHeader(headerDevice, SuperblockLayout.encodeHeader(newSuperblock(capacity)));
+    }
+    return recover(headerDevice, ringDevice);
+  }
+
+  private boolean mustCreate(boolean exists) throws IOException {
+    if (exists && options.mode() == OpenMode.CREATE_ONLY) {
+      throw new FileAlreadyExistsException(file.toString());
+    }
+    if (!exists && (options.mode() == OpenMode.OPEN_ONLY || options.readOnly())) {
+      throw new NoSuchFileException(file.toString(), null, "there is no log here");
+    }
+    created = !exists;
+    return created;
+  }
+
+  private Superblock newSuperblock(long capacity) throws IOException {
+    return Superblock.fresh(
+        LogIdentity.random(host.random()), capacity, archiveLink.settingForNewLog());
+  }
+
+  private Device map() throws IOException {
+    var mapping = new Disk.Mapping(options.medium(), options.readOnly(), options.writeLatencyNanos());
+    try {
+      return resources.add(disk.map(file, mapping));
+    } catch (MediumUnavailableException e) {
+      if (created) {
+        Resources.closeAfter(e, () -> disk.delete(file));
+      }
+      throw e;
+    }
+  }
+
+  private OpenedLog recover(Device headerDevice, Device ringDevice) throws IOException {
+    Header header = RingFiles.readHeader(file, headerDevice);
+    Superblock block = header.superblock();
+    Status status = new Status(file);
+    Ring ring = new Ring(ringDevice, block);
+    Superblocks superblocks = new Superblocks(headerDevice, header, status, host.scheduler());
+    Archive archive = archiveLink.attach(block, resources);
+    LogBytes bytes = new LogBytes(ring, superblocks, archive, status);
+    long fileIdentity = ringDevice.fileIdentity();
+    if (!options.readOnly() && !created && fileIdentity != block.run().fileIdentity()) {
+      ringDevice.allocate(); // a copy may be sparse
+    }
+
+    long bootId = disk.bootId();
+    Verdict verdict;
+    try (FrameCursor cursor = bytes.cursor()) {
+      verdict = new Scan(cursor, block, header.limit(), bootId).run();
+    }
+
+    if (options.readOnly()) {
+      bytes.pretendSealed(verdict.gaps());
+    } else {
+      // The last run may have died between giving the file its name and making that durable.
+      if (!created && !disk.isDevice(file)) {
+        disk.syncFolder(requireNonNull(file.getParent()));
+      }
+      superblocks.rewrite();
+      new Seal(ring, verdict).run();
+      if (archive != null) {
+        tidy(archive, block);
+      }
+      // Last, because it changes how a later recovery would read whatever is not sealed.
+      var run = new Superblock.Run(atHole(ringDevice.medium(), bootId), bootId, fileIdentity);
+      var setting = archiveLink.setting(block.archive());
+      superblocks.update(old -> old.withRun(run, setting).withHorizon(verdict.endLsn()));
+      ringDevice.prefault();
+    }
+    return new OpenedLog(
+        resources, status, ring, superblocks, archive, bytes, verdict, header, created);
+  }
+
+  private void tidy(Archive archive, Superblock block) throws IOException {
+    archive.deleteLeftovers(block.headLsn());
+    if (!block.archive().keep()) {
+      archive.deleteBelow(block.checkpoint().retainedLsn());
+    }
+    disk.syncFolder(archive.folder());
+  }
+
+  /** With no boot id, a dead writer's hole looks like a lost page, so no commit may pass a hole. */
+  private static AtHole atHole(Medium medium, long bootId) {
+    return switch (medium) {
+      case PMEM -> AtHole.STEP_OVER;
+      case FILE, AUTO -> AtHole.STOP;
+      case EMULATED_PMEM, PAGE_CACHE ->
+          bootId == 0 ? AtHole.STOP_UNSYNCED : AtHole.STEP_OVER_ON_SAME_BOOT;
+    };
+  }
+}

@@ -1,0 +1,135 @@
+package io.nvlog.internal.recovery;
+
+import java.util.Arrays;
+import io.nvlog.internal.medium.Device;
+import io.nvlog.internal.medium.Disk;
+import java.io.IOException;
+import io.nvlog.internal.format.LimitWord;
+import io.nvlog.error.LogDamagedException;
+import io.nvlog.error.LogFormatException;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import io.nvlog.internal.ring.Ring;
+import java.nio.charset.StandardCharsets;
+import io.nvlog.internal.format.Superblock;
+import io.nvlog.internal.format.SuperblockLayout;
+import io.nvlog.error.TooLargeException;
+import static java.util.Objects.requireNonNull;
+import io.nvlog.internal.format.SuperblockLayout.Header;
+
+/** Makes, reads and blanks whole ring files and devices. */
+public final class RingFiles {
+  private static final long DEFAULT_CAPACITY = 64L << 20;
+  private static final int HEADER_LENGTH = SuperblockLayout.HEADER_LENGTH;
+
+  /** Larger writes make larger folios, and a sync of a mapping writes whole folios. */
+  private static final int CHUNK_LENGTH = 64 << 10;
+
+  /** Stands in a device's first word while its header is being replaced. */
+  private static final byte[] UNFINISHED = "NVLOG...".getBytes(StandardCharsets.US_ASCII);
+
+  private RingFiles() {}
+
+  /** Checks a capacity that a user gave, and rounds it up. */
+  public static long checkedCapacity(long bytes) {
+    if (bytes < Superblock.MIN_CAPACITY || bytes > Superblock.MAX_CAPACITY) {
+      throw new IllegalArgumentException(
+          "the capacity must be from %d (1 MiB) to %d (16 TiB) bytes, and is %d"
+              .formatted(Superblock.MIN_CAPACITY, Superblock.MAX_CAPACITY, bytes));
+    }
+    return LimitWord.roundUp(bytes);
+  }
+
+  /** Returns the capacity of a new file. */
+  static long capacityOfFile(long wanted) {
+    return wanted == 0 ? DEFAULT_CAPACITY : wanted;
+  }
+
+  /** Returns the capacity of a new log on a device. */
+  static long capacityOfDevice(Path file, Device device, long wanted) throws TooLargeException {
+    long room = (device.size() - HEADER_LENGTH) & -LimitWord.GRAIN;
+    long needed = Math.max(wanted, Superblock.MIN_CAPACITY);
+    if (needed > room) {
+      throw new TooLargeException(
+          file, "the device has room for a capacity of " + room + " bytes, not " + needed);
+    }
+    return wanted == 0 ? Math.min(room, Superblock.MAX_CAPACITY) : wanted;
+  }
+
+  /**
+   * Writes the file of a closed log, atomically. Every block is written, so that no commit has to
+   * allocate one.
+   *
+   * @param frames the ring that has its frames, unless it has none
+   */
+  public static void write(Disk disk, Path file, Superblock block, @Nullable Ring frames)
+      throws IOException {
+    long capacity = block.capacity();
+    disk.publish(
+        file,
+        HEADER_LENGTH + capacity,
+        output -> {
+          output.write(SuperblockLayout.encodeHeader(block), HEADER_LENGTH);
+          byte[] zeros = new byte[CHUNK_LENGTH];
+          byte[] chunk = new byte[CHUNK_LENGTH];
+          for (long offset = 0; offset < capacity; ) {
+            long lsn = block.headLsn() + Math.floorMod(offset - block.headLsn(), capacity);
+            boolean used = frames != null && lsn < block.horizonLsn();
+            long stretch = (used ? block.horizonLsn() : block.headLsn() + capacity) - lsn;
+            int length = (int) Math.min(CHUNK_LENGTH, Math.min(stretch, capacity - offset));
+            if (used) {
+              requireNonNull(frames).load(lsn, chunk, 0, length);
+            }
+            output.write(used ? chunk : zeros, length);
+            offset += length;
+          }
+        });
+  }
+
+  /** Reads and checks the header of a mapped file. */
+  public static Header readHeader(Path file, Device device) throws IOException {
+    byte[] bytes = headerBytes(device);
+    if (device.size() < HEADER_LENGTH) {
+      if (SuperblockLayout.hasMagic(bytes)) {
+        throw new LogDamagedException(file, 0, "the file is cut short inside its header");
+      }
+      throw new LogFormatException(
+          file,
+          device.size() == 0
+              ? "the file is empty, and so is not a log; delete it to create one there"
+              : "this is not an nvlog file");
+    }
+    Header header = SuperblockLayout.decodeHeader(file, bytes);
+    long size = HEADER_LENGTH + header.superblock().capacity();
+    if (device.size() < size) {
+      throw new LogDamagedException(
+          file,
+          header.superblock().headLsn(),
+          "the file is cut short: it has " + device.size() + " of " + size + " bytes");
+    }
+    return header;
+  }
+
+  /** Tells whether a device holds nothing, neither a log nor anyone else's data. */
+  public static boolean isBlank(Device device) throws IOException {
+    byte[] bytes = headerBytes(device);
+    return Arrays.equals(bytes, 0, Long.BYTES, UNFINISHED, 0, Long.BYTES)
+        || Arrays.equals(bytes, new byte[HEADER_LENGTH]);
+  }
+
+  /** Replaces a device's header. A crash leaves the old one, the new one, or a blank device. */
+  public static void replaceHeader(Device device, byte[] header) throws IOException {
+    device.store(0, UNFINISHED, 0, Long.BYTES);
+    device.fence();
+    device.store(Long.BYTES, header, Long.BYTES, HEADER_LENGTH - Long.BYTES);
+    device.fence();
+    device.store(0, header, 0, Long.BYTES);
+    device.fence();
+  }
+
+  private static byte[] headerBytes(Device device) throws IOException {
+    byte[] bytes = new byte[HEADER_LENGTH];
+    device.load(0, bytes, 0, (int) Math.min(HEADER_LENGTH, device.size()));
+    return bytes;
+  }
+}

@@ -1,0 +1,76 @@
+package io.nvlog.internal.recovery;
+
+import io.nvlog.internal.format.Frame;
+import java.io.IOException;
+import io.nvlog.LsnRange;
+import io.nvlog.internal.ring.Ring;
+/**
+ * Makes a verdict final. Afterwards the ring is an unbroken run of whole frames and marked gaps, so
+ * no reader has to know about holes. A crash at any point leaves the verdict as it was.
+ */
+final class Seal {
+  private static final int CHUNK_LENGTH = 64 << 10;
+
+  private final Ring ring;
+  private final Verdict verdict;
+  private final byte[] chunk = new byte[CHUNK_LENGTH];
+
+  Seal(Ring ring, Verdict verdict) {
+    this.ring = ring;
+    this.verdict = verdict;
+  }
+
+  void run() throws IOException {
+    if (verdict.horizonLsn() == verdict.endLsn()) {
+      return;
+    }
+    // One marker covers a hole and all that is dropped behind it, so a gap is sealed all at once:
+    // either the marker lands, or its line is still the hole that it was.
+    for (LsnRange gap : verdict.gaps()) {
+      byte[] marker = ring.layout().gapMarker(gap.fromLsn(), gap.toLsn());
+      ring.store(gap.fromLsn(), marker, 0, marker.length);
+    }
+    ring.fence();
+    rewrite();
+    persist();
+    // Only now, since until its marker is durable a gap's frames are evidence.
+    boolean erased = false;
+    for (LsnRange gap : verdict.gaps()) {
+      erased |= eraseStamps(gap);
+    }
+    if (erased) {
+      persist();
+    }
+  }
+
+  /** What was read may be only in a cache, and after a failed sync that cache counts as clean. */
+  private void rewrite() throws IOException {
+    for (long lsn = verdict.horizonLsn(); lsn < verdict.endLsn(); lsn += CHUNK_LENGTH) {
+      int length = (int) Math.min(CHUNK_LENGTH, verdict.endLsn() - lsn);
+      ring.load(lsn, chunk, 0, length);
+      ring.store(lsn, chunk, 0, length);
+    }
+  }
+
+  /** A reader that starts in the middle of a gap must not find a dropped frame there. */
+  private boolean eraseStamps(LsnRange gap) throws IOException {
+    byte[] zeros = new byte[Frame.GAP_MARKER_LENGTH];
+    boolean erased = false;
+    for (long lsn = gap.fromLsn() + Frame.LINE; lsn < gap.toLsn(); lsn += CHUNK_LENGTH) {
+      int length = (int) Math.min(CHUNK_LENGTH, gap.toLsn() - lsn);
+      ring.load(lsn, chunk, 0, length);
+      for (int at = 0; at < length; at += Frame.LINE) {
+        if (ring.layout().isStamped(chunk, at, lsn + at)) {
+          ring.store(lsn + at, zeros, 0, zeros.length);
+          erased = true;
+        }
+      }
+    }
+    return erased;
+  }
+
+  private void persist() throws IOException {
+    ring.fence();
+    ring.sync(verdict.horizonLsn(), verdict.endLsn());
+  }
+}

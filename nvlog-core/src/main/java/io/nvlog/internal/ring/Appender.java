@@ -1,0 +1,98 @@
+package io.nvlog.internal.ring;
+
+import io.nvlog.internal.format.Frame;
+import io.nvlog.internal.format.FrameType;
+import java.io.IOException;
+import io.nvlog.Medium;
+import io.nvlog.internal.format.Superblock.AtHole;
+
+/** The append path: reserve, checksum, store, fence. It takes no lock and allocates nothing. */
+public final class Appender {
+  /** A transaction that has staged this much persists it, and starts its buffer afresh. */
+  static final int MAX_STAGED_LENGTH = 32 << 10;
+
+  private final Ring ring;
+  private final Frame layout;
+  private final Space space;
+  private final Horizon horizon;
+  private final Status status;
+
+  /** Staging saves fences. Where a fence is free, a frame goes to the ring at once. */
+  private final boolean stages;
+
+  private final boolean commitsSync;
+  private final boolean commitsInOrder;
+
+  /** Appends so that a recovery that treats holes as {@code atHole} says loses no commit. */
+  public Appender(Ring ring, Space space, Horizon horizon, Status status, AtHole atHole) {
+    this.ring = ring;
+    this.layout = ring.layout();
+    this.space = space;
+    this.horizon = horizon;
+    this.status = status;
+    Medium medium = ring.device().medium();
+    this.stages = medium == Medium.PMEM || medium == Medium.EMULATED_PMEM;
+    this.commitsSync = medium == Medium.FILE;
+    this.commitsInOrder = atHole.stops();
+  }
+
+  /**
+   * Gives the frame that the lane has begun its LSN, and stores or stages it.
+   *
+   * @param type its type
+   * @param transaction the transaction's first LSN, or 0 if this is that frame
+   * @param previous the transaction's last LSN, or 0
+   * @param creditChange see {@link Space#reserve}
+   * @param lazy whether it may stay in the lane until a later frame is stored
+   */
+  public long append(
+      Lane lane, FrameType type, long transaction, long previous, long creditChange, boolean lazy)
+      throws IOException {
+    byte[] bytes = lane.bytes();
+    int at = lane.stagedLength();
+    int size = Frame.footprint(bytes, at);
+    boolean stage = lazy && stages && at + size <= MAX_STAGED_LENGTH;
+
+    long lsn = space.reserve(lane, size, creditChange, stage ? Lane.NONE : lane.stagedFrom());
+    try {
+      long id = transaction == 0 ? lsn : transaction;
+      layout.finish(bytes, at, lsn, id, previous, horizon.synced());
+      lane.pinRelease(type.ends() ? Lane.NONE : id);
+      if (stage) {
+        lane.stage(lsn, at + size);
+      } else {
+        // What lies below `written` was persisted for us, and its space may be in use again.
+        ring.storeFrames(bytes, at + size, horizon.written(), Lane.NONE);
+        ring.fence();
+        lane.clearStaged();
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      throw status.fail(e); // the reservation is a hole now
+    } finally {
+      lane.writingFromRelease(Lane.NONE);
+    }
+    if (type.commits()) {
+      horizon.committed();
+    }
+    return lsn;
+  }
+
+  /** Tells whether {@link #awaitDurable} can wait for the disk. */
+  public boolean commitsSync() {
+    return commitsSync;
+  }
+
+  /** Tells whether {@link #awaitDurable} has anything to do. */
+  public boolean commitsWait() {
+    return commitsInOrder;
+  }
+
+  /** Waits until a stored frame would be recovered. On persistent memory it is so already. */
+  public void awaitDurable(Lane lane, long lsn) throws IOException {
+    if (commitsSync) {
+      horizon.awaitSynced(lsn + 1, lane.waiter);
+    } else if (commitsInOrder) {
+      horizon.awaitWritten(lsn + 1);
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package io.nvlog.internal.ring;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.function.ToLongFunction;
+/**
+ * The lanes of a log, handed out without a lock. A thread gets the same one back each time, so its
+ * buffer stays in its cache. When many transactions are open, further lanes are made and dropped.
+ */
+public final class Lanes {
+  private static final int HOME_LANES = 128;
+  private static final int PROBES = 16;
+
+  /** Odd, so that probes visit every slot, and long, so that they miss the next threads' homes. */
+  private static final int STRIDE = 37;
+
+  private final AtomicReferenceArray<@Nullable Lane> home = new AtomicReferenceArray<>(HOME_LANES);
+  private final Map<Long, Lane> overflow = new ConcurrentSkipListMap<>();
+  private final AtomicLong overflowIds = new AtomicLong();
+
+  /** Returns a lane that the caller owns until it releases it. */
+  public Lane acquire() {
+    int start = (int) Thread.currentThread().threadId();
+    Lane lane = home.get(start & (HOME_LANES - 1));
+    return lane != null && lane.tryOwn() ? lane : acquireElsewhere(start);
+  }
+
+  private Lane acquireElsewhere(int start) {
+    for (int probe = 0; probe < PROBES; probe++) {
+      int slot = (start + probe * STRIDE) & (HOME_LANES - 1);
+      Lane lane = home.get(slot);
+      if (lane == null) {
+        Lane fresh = new Lane(0);
+        if (home.compareAndSet(slot, null, fresh)) {
+          return fresh;
+        }
+      } else if (lane.tryOwn()) {
+        return lane;
+      }
+    }
+    Lane lane = new Lane(overflowIds.incrementAndGet());
+    overflow.put(lane.overflowId, lane);
+    return lane;
+  }
+
+  /** Gives back a lane that has nothing staged and nothing pinned. */
+  public void release(Lane lane) {
+    if (lane.overflowId == 0) {
+      lane.disown();
+    } else {
+      overflow.remove(lane.overflowId);
+    }
+  }
+
+  /** Returns the first LSN of the oldest open transaction, or {@link Lane#NONE}. */
+  public long lowestPinned() {
+    return lowest(Lane::pinned);
+  }
+
+  /** Returns an LSN below which no writer is at work, or {@link Lane#NONE}. */
+  long lowestWriting() {
+    return lowest(Lane::writingFrom);
+  }
+
+  /** Returns the lanes that have frames staged below an LSN. */
+  List<Lane> stagedBelow(long lsn) {
+    List<Lane> staged = List.of();
+    for (int slot = 0; slot < HOME_LANES; slot++) {
+      staged = addIfStaged(staged, home.get(slot), lsn);
+    }
+    if (!overflow.isEmpty()) {
+      for (Lane lane : overflow.values()) {
+        staged = addIfStaged(staged, lane, lsn);
+      }
+    }
+    return staged;
+  }
+
+  private static List<Lane> addIfStaged(List<Lane> staged, @Nullable Lane lane, long lsn) {
+    if (lane == null || lane.stagedFrom() >= lsn) {
+      return staged;
+    }
+    List<Lane> more = staged.isEmpty() ? new ArrayList<>() : staged;
+    more.add(lane);
+    return more;
+  }
+
+  private long lowest(ToLongFunction<Lane> lsnOf) {
+    long lowest = Lane.NONE;
+    for (int slot = 0; slot < HOME_LANES; slot++) {
+      Lane lane = home.get(slot);
+      if (lane != null) {
+        lowest = Math.min(lowest, lsnOf.applyAsLong(lane));
+      }
+    }
+    if (!overflow.isEmpty()) {
+      for (Lane lane : overflow.values()) {
+        lowest = Math.min(lowest, lsnOf.applyAsLong(lane));
+      }
+    }
+    return lowest;
+  }
+}

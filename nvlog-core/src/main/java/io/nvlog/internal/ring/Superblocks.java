@@ -1,0 +1,122 @@
+package io.nvlog.internal.ring;
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import io.nvlog.internal.medium.Device;
+import java.io.IOException;
+import io.nvlog.internal.format.LimitWord;
+import java.util.concurrent.locks.Lock;
+import io.nvlog.error.LogFailedException;
+import org.jspecify.annotations.Nullable;
+import io.nvlog.internal.medium.Scheduler;
+import io.nvlog.internal.format.Superblock;
+import io.nvlog.internal.format.SuperblockLayout;
+import java.util.function.UnaryOperator;
+import io.nvlog.internal.format.SuperblockLayout.Header;
+
+/**
+ * Keeps the two copies of the superblock. One is on stable storage before the other is touched, so
+ * a crash tears at most one. Both are there before anyone relies on a change, so either can serve
+ * if the other is damaged later.
+ */
+public final class Superblocks {
+  private final Device device;
+  private final Status status;
+  private final Lock lock;
+  private final AtomicLong limit;
+
+  /** The offsets of the copies. The first is the one that may have been torn at open. */
+  private final long[] copies;
+
+  private volatile Superblock current;
+  private long sequence;
+  private byte @Nullable [] storedState;
+
+  /** Takes over a header that was read from the device. */
+  public Superblocks(Device device, Header header, Status status, Scheduler scheduler) {
+    this.device = device;
+    this.status = status;
+    this.lock = scheduler.newLock();
+    this.limit = new AtomicLong(header.limit());
+    long valid = (long) header.copy() * SuperblockLayout.COPY_LENGTH;
+    this.copies = new long[] {SuperblockLayout.COPY_LENGTH - valid, valid};
+    this.current = header.superblock();
+    this.sequence = header.sequence();
+  }
+
+  /** Returns the superblock that both copies hold. */
+  public Superblock current() {
+    return current;
+  }
+
+  /** Returns the limit that both copies hold. */
+  public long limit() {
+    return limit.get();
+  }
+
+  /**
+   * Makes sure of what was read, before the first change. It may have been only in a cache, and a
+   * limit word may be old or damaged.
+   */
+  public void rewrite() throws IOException {
+    byte[] word = SuperblockLayout.encodeLimit(current, limit());
+    device.store(copies[1] + SuperblockLayout.LIMIT_OFFSET, word, 0, word.length);
+    write(copies[1], current);
+    device.store(copies[0] + SuperblockLayout.LIMIT_OFFSET, word, 0, word.length);
+    persist(copies[0]);
+  }
+
+  /** Changes the superblock atomically. A failure stops the log. */
+  public void update(UnaryOperator<Superblock> change) throws IOException {
+    lock.lock();
+    try {
+      status.checkNotFailed();
+      replace(change.apply(current));
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void replace(Superblock next) throws LogFailedException {
+    try {
+      sequence++;
+      for (long copy : copies) {
+        write(copy, next);
+      }
+      storedState = next.checkpoint().state();
+      current = next;
+    } catch (IOException | RuntimeException | Error e) {
+      throw status.fail(e);
+    }
+  }
+
+  private void write(long copy, Superblock block) throws IOException {
+    byte[] fields = SuperblockLayout.encodeFields(block, sequence);
+    byte[] state = block.checkpoint().state();
+    device.store(copy, fields, 0, fields.length);
+    if (!Arrays.equals(state, storedState) && state.length > 0) {
+      device.store(copy + SuperblockLayout.STATE_OFFSET, state, 0, state.length);
+    }
+    persist(copy);
+  }
+
+  /** Raises the limit. Any number of writers may do so at once, and none waits for another. */
+  void raiseLimit(long lsn) throws IOException {
+    try {
+      long word = LimitWord.encode(lsn, current.identity().salt());
+      for (long copy : copies) {
+        device.raise(copy + SuperblockLayout.LIMIT_OFFSET, word);
+        persist(copy);
+      }
+    } catch (IOException | RuntimeException | InternalError e) {
+      status.checkRunning(); // a close may have taken the mapping away
+      throw status.fail(e);
+    }
+    limit.accumulateAndGet(lsn, Math::max);
+  }
+
+  private void persist(long copy) throws IOException {
+    device.fence();
+    device.sync(copy, SuperblockLayout.COPY_LENGTH);
+  }
+}

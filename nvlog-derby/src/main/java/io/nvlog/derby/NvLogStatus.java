@@ -1,0 +1,98 @@
+package io.nvlog.derby;
+
+import io.nvlog.Durability;
+import io.nvlog.Medium;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.derby.iapi.db.DatabaseContext;
+import org.apache.derby.iapi.services.context.ContextService;
+import org.apache.derby.iapi.services.monitor.Monitor;
+import org.apache.derby.iapi.store.raw.log.LogFactory;
+import org.apache.derby.vti.StringColumnVTI;
+
+/**
+ * Tells SQL how the current database's log is doing. Declare the function once with {@link
+ * #CREATE_FUNCTION}, then run {@link #QUERY}. A database on the stock log gives no row.
+ */
+public final class NvLogStatus {
+  /** Declares {@code NVLOG_STATUS()} in the current schema. */
+  public static final String CREATE_FUNCTION =
+      """
+      CREATE FUNCTION NVLOG_STATUS()
+      RETURNS TABLE (RING VARCHAR(4096), MEDIUM VARCHAR(16), DURABILITY VARCHAR(16),
+          LIBPMEM BOOLEAN, CAPACITY_BYTES BIGINT, USED_BYTES BIGINT,
+          UNDRAINED_BYTES BIGINT, DRAIN_LAG_MILLIS BIGINT)
+      LANGUAGE JAVA PARAMETER STYLE DERBY_JDBC_RESULT_SET NO SQL
+      EXTERNAL NAME 'io.nvlog.derby.NvLogStatus.table'
+      """;
+
+  /** Reads the status. */
+  public static final String QUERY = "SELECT * FROM TABLE(NVLOG_STATUS()) S";
+
+  private NvLogStatus() {}
+
+  /**
+   * The function's body, which Derby calls. Stored declarations name it, and its columns' order.
+   */
+  public static ResultSet table() throws SQLException {
+    if (!(ContextService.getContextOrNull(DatabaseContext.CONTEXT_ID)
+        instanceof DatabaseContext context)) {
+      throw new SQLException("NvLogStatus.table works only as an SQL function", "38000");
+    }
+    Object log = Monitor.getServiceModule(context.getDatabase(), LogFactory.MODULE);
+    Attachment ring = log instanceof NvLogFactory factory ? factory.attachment() : null;
+    return new Rows(ring == null ? List.of() : List.of(ring.status()));
+  }
+
+  record Row(
+      Path ring,
+      Medium medium,
+      Durability durability,
+      boolean libpmem,
+      long capacityBytes,
+      long usedBytes,
+      long undrainedBytes,
+      long drainLagMillis) {
+
+    List<Object> columns() {
+      return List.of(
+          ring,
+          medium,
+          durability,
+          libpmem,
+          capacityBytes,
+          usedBytes,
+          undrainedBytes,
+          drainLagMillis);
+    }
+  }
+
+  private static final class Rows extends StringColumnVTI {
+    private final Iterator<Row> rows;
+    private List<Object> columns = List.of();
+
+    Rows(List<Row> rows) {
+      super(new String[0]); // Derby reads a function's columns by position
+      this.rows = rows.iterator();
+    }
+
+    @Override
+    public boolean next() {
+      columns = rows.hasNext() ? rows.next().columns() : List.of();
+      return !columns.isEmpty();
+    }
+
+    @Override
+    protected String getRawColumn(int number) {
+      return columns.get(number - 1).toString();
+    }
+
+    @Override
+    public void close() {
+      columns = List.of();
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package io.nvlog.derby;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.SequencedMap;
+import org.apache.derby.iapi.services.io.CompressedNumber;
+import org.apache.derby.iapi.store.raw.Loggable;
+
+/**
+ * The transactions that are open at a point of the log, as a reader of the log sees them. Derby's
+ * own table gives that answer only under the global lock that nvlog does without. Not thread-safe.
+ */
+final class OpenTransactions {
+  private static final int FORMAT_ID_LENGTH = 2;
+
+  /** Transaction ids with the instants of their first records, oldest first. */
+  private final SequencedMap<Long, Long> begins = new LinkedHashMap<>();
+
+  OpenTransactions(Map<Long, Long> alreadyOpen) {
+    alreadyOpen.entrySet().stream()
+        .sorted(Map.Entry.comparingByValue())
+        .forEachOrdered(open -> begins.put(open.getKey(), open.getValue()));
+  }
+
+  /**
+   * Takes the next record. It starts with a format id, its group, a format id and a transaction.
+   */
+  void observe(long instant, byte[] head) {
+    int group = CompressedNumber.readInt(head, FORMAT_ID_LENGTH);
+    if ((group & (Loggable.FIRST | Loggable.LAST)) == 0) {
+      return;
+    }
+    int idOffset = 2 * FORMAT_ID_LENGTH + CompressedNumber.sizeInt(group);
+    long id = CompressedNumber.readLong(head, idOffset);
+    if ((group & Loggable.FIRST) != 0) {
+      begins.put(id, instant);
+    } else {
+      begins.remove(id);
+    }
+  }
+
+  /** Returns the instant at which the oldest open transaction began. There must be one. */
+  long oldestBegin() {
+    return begins.sequencedValues().getFirst();
+  }
+}

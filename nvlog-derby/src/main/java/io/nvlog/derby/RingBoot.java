@@ -1,0 +1,117 @@
+package io.nvlog.derby;
+
+import io.nvlog.Medium;
+import io.nvlog.NvLog;
+import io.nvlog.error.LogLockedException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Properties;
+import org.apache.derby.iapi.services.monitor.Monitor;
+import org.apache.derby.iapi.services.property.PropertyUtil;
+import org.apache.derby.iapi.store.raw.RawStoreFactory;
+import org.apache.derby.impl.store.raw.log.LogToFile;
+import org.apache.derby.shared.common.error.StandardException;
+import org.apache.derby.shared.common.reference.Property;
+
+/** The steps that nvlog adds to a boot, in the order in which they come. */
+final class RingBoot {
+  private final BootRequest request;
+  private final LogToFile stock;
+  private final LogFolder folder;
+  private final ServiceProperties properties;
+  private final RingCustody custody;
+
+  private RingBoot(
+      BootRequest request,
+      LogToFile stock,
+      LogFolder folder,
+      Properties live,
+      RingCustody custody) {
+    this.request = request;
+    this.stock = stock;
+    this.folder = folder;
+    this.custody = custody;
+    properties = new ServiceProperties(live, request.database(), folder.storage());
+  }
+
+  /** Before Derby's recovery: leaves a stock database, or refuses and leaves all as it was. */
+  static RingBoot completeLogFiles(BootRequest request, LogToFile stock, Properties live)
+      throws StandardException {
+    String durability = PropertyUtil.getSystemProperty(Property.DURABILITY_PROPERTY);
+    var folder =
+        new LogFolder(
+            Path.of(stock.getLogDirectory().getPath()).toAbsolutePath(),
+            Storage.current,
+            !Property.DURABILITY_TESTMODE_NO_SYNC.equalsIgnoreCase(durability));
+    try {
+      if (request.settings() != null && !stock.checkVersion(10, 1, null)) {
+        throw Refusals.refused("The log is in Derby 10.0's format. Boot once with upgrade=true.");
+      }
+      Mark mark = MarkFile.read(folder);
+      var custody = new RingCustody(request, folder.storage(), mark);
+      new RingRecovery(request, folder, custody, RecordCodec.of(stock).filler()).run(mark);
+      var boot = new RingBoot(request, stock, folder, live, custody);
+      boot.properties.unguard();
+      if (request.settings() == null) {
+        boot.detach();
+      }
+      return boot;
+    } catch (IOException e) {
+      throw refusal(e);
+    }
+  }
+
+  /** Before the database gets a new key, or none: the ring holds log under the old one. */
+  void wipeRing() throws StandardException {
+    try {
+      custody.retire(request.storedRing());
+      custody.retire(request.urlRing());
+    } catch (IOException e) {
+      throw refusal(e);
+    }
+  }
+
+  /** After Derby's recovery, and after any change of encryption. */
+  Attachment attach(
+      RingSettings settings,
+      RawStoreFactory store,
+      NvLogFactory factory,
+      LogIntervals intervals,
+      OpenTransactions open)
+      throws StandardException {
+    var site = new Attachment.Site(request.database(), folder, properties, stock, store, factory);
+    try {
+      NvLog ring = custody.claim(settings, mediumFor(settings.medium()));
+      try {
+        if (!settings.ring().equals(request.storedRing())) {
+          custody.retire(request.storedRing());
+        }
+        return Attachment.start(site, settings, ring, intervals, open);
+      } catch (IOException | StandardException | RuntimeException e) {
+        ring.close();
+        throw e;
+      }
+    } catch (IOException | IllegalArgumentException e) {
+      throw refusal(e);
+    }
+  }
+
+  private void detach() throws IOException, StandardException {
+    wipeRing();
+    properties.forgetSettings();
+    MarkFile.delete(folder);
+    Monitor.logMessage("nvlog: database " + request.database().path() + " is on the stock log");
+  }
+
+  /** Under {@code durability=test} Derby promises only to outlive the process, and never syncs. */
+  private Medium mediumFor(Medium wanted) {
+    boolean maySync = wanted == Medium.AUTO || wanted == Medium.FILE;
+    return maySync && !folder.syncs() ? Medium.PAGE_CACHE : wanted;
+  }
+
+  private static StandardException refusal(Exception e) {
+    String advice =
+        e instanceof LogLockedException ? ". Shut down whatever is using it first." : "";
+    return Refusals.refused("Cannot use the ring or the log files: " + e + advice, e);
+  }
+}

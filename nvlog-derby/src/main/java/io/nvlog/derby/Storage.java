@@ -1,0 +1,83 @@
+package io.nvlog.derby;
+
+import io.nvlog.LogInfo;
+import io.nvlog.NvLog;
+import io.nvlog.NvLogBuilder;
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.derby.iapi.services.io.FileUtil;
+
+/**
+ * The ring and the files that the drainer writes. Tests put failing and forgetful hardware in its
+ * place. An interrupt harms none of it, as the threads of applications do some of the draining.
+ */
+class Storage {
+  /** What the next database to boot gets. */
+  static volatile Storage current = new Storage();
+
+  /** A log file or the mark, open for writing. */
+  interface Output extends Closeable {
+    void write(long position, byte[] bytes, int length) throws IOException;
+
+    void truncate(long length) throws IOException;
+
+    void sync() throws IOException;
+  }
+
+  NvLogBuilder ring(Path ring) {
+    return NvLog.builder(ring);
+  }
+
+  LogInfo describeRing(Path ring) throws IOException {
+    return NvLog.describe(ring);
+  }
+
+  void deleteRing(Path ring) throws IOException {
+    NvLog.delete(ring);
+  }
+
+  /** Creates the file if need be, with the permissions that Derby gives its own. */
+  Output open(Path path) throws IOException {
+    if (Files.notExists(path)) {
+      FileUtil.limitAccessToOwner(Files.createFile(path).toFile());
+    }
+    return new FileOutput(new RandomAccessFile(path.toFile(), "rw"));
+  }
+
+  void syncFolder(Path folder) throws IOException {
+    if (File.separatorChar == '\\') {
+      return; // Windows cannot open a folder, and journals its entries
+    }
+    try (var uninterruptible = AsynchronousFileChannel.open(folder)) {
+      uninterruptible.force(true);
+    }
+  }
+
+  private record FileOutput(RandomAccessFile file) implements Output {
+    @Override
+    public void write(long position, byte[] bytes, int length) throws IOException {
+      file.seek(position);
+      file.write(bytes, 0, length);
+    }
+
+    @Override
+    public void truncate(long length) throws IOException {
+      file.setLength(length);
+    }
+
+    @Override
+    public void sync() throws IOException {
+      file.getFD().sync();
+    }
+
+    @Override
+    public void close() throws IOException {
+      file.close();
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package io.nvlog.derby;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+
+/** Runs the bank in a child JVM until it is killed, printing each commit once it has returned. */
+final class BankMain {
+  static final String COMMITTED = "committed ";
+
+  private BankMain() {}
+
+  static Child start(Database database, int round, List<String> options, String... attributes)
+      throws IOException {
+    Path folder = database.folder();
+    return Child.start(
+        folder.getParent(), options, BankMain.class, folder, round, String.join(";", attributes));
+  }
+
+  /** Fails on anything else that the child printed, such as a teller's failure. */
+  static List<Long> commitsIn(List<String> lines) {
+    return lines.stream()
+        .filter(line -> !line.equals("booting"))
+        .map(line -> Long.valueOf(line.replace(COMMITTED, "")))
+        .toList();
+  }
+
+  static void main(String[] arguments) throws SQLException, InterruptedException {
+    var database = new Database(Path.of(arguments[0]), null);
+    System.out.println("booting");
+    database.onNvlog(arguments[2]);
+    Bank.open(
+            database.url(),
+            Integer.parseInt(arguments[1]),
+            id -> System.out.println(COMMITTED + id))
+        .awaitFailures()
+        .forEach(Throwable::printStackTrace);
+  }
+}

@@ -1,0 +1,125 @@
+package io.nvlog.derby;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Map;
+import org.apache.derby.iapi.services.monitor.Monitor;
+import org.apache.derby.iapi.store.raw.log.LogFactory;
+import org.apache.derby.shared.common.error.StandardException;
+import org.apache.derby.shared.common.reference.Property;
+import org.apache.derby.shared.common.reference.SQLState;
+
+/** A database under test. Every way to connect says which log it expects, and checks that. */
+record Database(Path folder, Path ring) {
+  /** Keeps the background drainer away, so that a crash finds commits that only the ring has. */
+  static final String NO_DRAIN = "nvlogDrainLag=3600s";
+
+  static final String SMALL_RING = "nvlogCapacity=1m";
+  static final String PAGE_CACHE = "nvlogMedium=page-cache";
+
+  static Database in(Path parent, String name) {
+    return new Database(parent.resolve(name), parent.resolve(name + ".ring"));
+  }
+
+  String url(String... attributes) {
+    return "jdbc:derby:" + folder + ";" + String.join(";", attributes);
+  }
+
+  String ringAttribute() {
+    return "nvlog=" + ring;
+  }
+
+  Path logFolder() {
+    return folder.resolve("log");
+  }
+
+  /** Creates the database on a 4 MiB ring, unless the attributes say otherwise. */
+  Sql create(String... attributes) throws SQLException {
+    return onNvlog(
+        "create=true", ringAttribute(), "nvlogCapacity=4m", String.join(";", attributes));
+  }
+
+  Sql onNvlog(String... attributes) throws SQLException {
+    Connection connection = DriverManager.getConnection(url(attributes));
+    assertThat(attachment()).as("the ring of %s", folder).isNotNull();
+    return new Sql(connection);
+  }
+
+  Sql onStock(String... attributes) throws SQLException {
+    Connection connection = DriverManager.getConnection(url(attributes));
+    assertThat(attachment()).as("the ring of %s", folder).isNull();
+    return new Sql(connection);
+  }
+
+  /** Returns the reason for a failed boot, and checks that the boot changed no file. */
+  SQLException refusal(String... attributes) throws IOException {
+    Map<Path, Long> before = Folders.checksums(folder.getParent());
+    SQLException reason = failure(attributes);
+    assertThat(Folders.checksums(folder.getParent())).as(reason.getMessage()).isEqualTo(before);
+    return reason;
+  }
+
+  /** Returns the innermost of the exceptions that a connection fails with. */
+  SQLException failure(String... attributes) {
+    SQLException failure =
+        catchThrowableOfType(
+            SQLException.class, () -> DriverManager.getConnection(url(attributes)));
+    assertThat((Throwable) failure).as("the failure of %s", url(attributes)).isNotNull();
+    while (failure.getNextException() != null && failure.getSQLState().matches("XJ04[01]|XBM01")) {
+      failure = failure.getNextException();
+    }
+    return failure;
+  }
+
+  void shutDown() {
+    assertThat(failure("shutdown=true").getSQLState()).isEqualTo("08006");
+  }
+
+  /**
+   * Ends the database as a crash would, without the cost of another JVM: nothing more is drained,
+   * and no page is written.
+   */
+  void crash() {
+    attachment().log.stop(StandardException.newException(SQLState.LOG_STORE_CORRUPT));
+    stopIfBooted();
+  }
+
+  void stopIfBooted() {
+    if (isBooted()) {
+      failure("shutdown=true");
+    }
+    assertThat(isBooted()).isFalse();
+  }
+
+  boolean isBooted() {
+    return service() != null;
+  }
+
+  boolean isGuarded() throws IOException {
+    return ServiceProperties.isGuarded(ServiceProperties.read(new DatabaseFolder(folder)));
+  }
+
+  LogFactory logFactory() {
+    return (LogFactory) Monitor.getServiceModule(service(), LogFactory.MODULE);
+  }
+
+  Attachment attachment() {
+    return logFactory() instanceof NvLogFactory factory ? factory.attachment() : null;
+  }
+
+  NvLogStatus.Row status() {
+    return attachment().status();
+  }
+
+  private Object service() {
+    return Monitor.getMonitor() == null
+        ? null
+        : Monitor.findService(Property.DATABASE_MODULE, folder.toString());
+  }
+}

@@ -1,0 +1,56 @@
+package io.nvlog.derby;
+
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import io.nvlog.Medium;
+import io.nvlog.NvLog;
+import io.nvlog.error.MediumUnavailableException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Gives each test a folder and a database in it, and shuts down whatever it leaves running. */
+@Timeout(value = 5, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+abstract class DerbyTest {
+  Path home;
+  Database db;
+
+  private final List<Database> databases = new ArrayList<>();
+
+  @BeforeEach
+  final void nameDatabase(@TempDir Path folder) throws IOException {
+    home = folder.toRealPath();
+    db = database("db");
+  }
+
+  @AfterEach
+  final void shutDownAll() {
+    databases.forEach(Database::stopIfBooted);
+    Storage.current = new Storage();
+  }
+
+  final Database database(String name) {
+    databases.add(Database.in(home, name));
+    return databases.getLast();
+  }
+
+  /** Skips the test, or fails it where the build requires libpmem, if the medium cannot work. */
+  final void assumeAvailable(Medium medium) throws IOException {
+    Path probe = home.resolve("probe.ring");
+    try {
+      NvLog.builder(probe).capacity(1 << 20).medium(medium).open().close();
+      NvLog.delete(probe);
+    } catch (MediumUnavailableException e) {
+      if (Boolean.getBoolean("nvlog.requireLibpmem")) {
+        throw e;
+      }
+      abort(e.getMessage());
+    }
+  }
+}

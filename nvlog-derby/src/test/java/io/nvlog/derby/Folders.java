@@ -1,0 +1,53 @@
+package io.nvlog.derby;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+
+/** What tests do to whole folders. */
+final class Folders {
+  private Folders() {}
+
+  /** Returns the folder and all that is in it, parents first. */
+  static List<Path> walk(Path folder) throws IOException {
+    try (Stream<Path> paths = Files.walk(folder)) {
+      return paths.toList();
+    }
+  }
+
+  /** Leaves lock files out: closing one would drop this process's lock on it. */
+  static List<Path> dataFiles(Path folder) throws IOException {
+    return walk(folder).stream()
+        .filter(path -> Files.isRegularFile(path) && !path.toString().matches(".*\\.(lck|lock)"))
+        .toList();
+  }
+
+  static void copy(Path from, Path to) throws IOException {
+    for (Path file : dataFiles(from)) {
+      Path copy = to.resolve(from.relativize(file));
+      Files.createDirectories(copy.getParent());
+      Files.copy(file, copy);
+    }
+  }
+
+  static void delete(Path folder) throws IOException {
+    for (Path path : walk(folder).reversed()) {
+      Files.delete(path);
+    }
+  }
+
+  static Map<Path, Long> checksums(Path folder) throws IOException {
+    Map<Path, Long> checksums = new TreeMap<>();
+    for (Path file : dataFiles(folder)) {
+      var crc = new CRC32C();
+      crc.update(Files.readAllBytes(file));
+      checksums.put(file, crc.getValue());
+    }
+    return checksums;
+  }
+}

@@ -87,12 +87,14 @@ record BootRequest(
       if (looksLikeOurs(key)) {
         String value = properties.getProperty(key);
         String known = "the attributes of nvlog are " + String.join(", ", ATTRIBUTES);
-        attributes.put(
+        String name =
             ATTRIBUTES.stream()
                 .filter(key::equalsIgnoreCase)
                 .findAny()
-                .orElseThrow(() -> Refusals.badAttribute(key, value, known)),
-            value);
+                .orElseThrow(() -> Refusals.badAttribute(key, value, known));
+        if (attributes.put(name, value) != null) {
+          throw Refusals.badAttribute(key, value, "the URL has it twice, in different letter case");
+        }
       }
     }
     return attributes;

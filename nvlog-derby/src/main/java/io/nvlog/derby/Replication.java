@@ -2,7 +2,7 @@ package io.nvlog.derby;
 
 import java.io.IOException;
 import java.util.OptionalLong;
-import org.apache.derby.iapi.services.monitor.Monitor;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.derby.iapi.store.replication.master.MasterFactory;
 import org.apache.derby.shared.common.error.StandardException;
 
@@ -11,10 +11,12 @@ import org.apache.derby.shared.common.error.StandardException;
  */
 final class Replication {
   private static final long NOT_A_MASTER = 0;
+  private static final long RETRY_NANOS = 1_000_000;
 
   private final Drainer drainer;
   private final RingLog log;
   private final RingCopier copier;
+  private volatile boolean wanted;
   private volatile long startInstant = NOT_A_MASTER;
 
   Replication(Drainer drainer, RingLog log, RingCopier copier) {
@@ -28,12 +30,14 @@ final class Replication {
    * booted instead, the slave's log has to end where this one does, which Derby checks.
    */
   void start(MasterFactory master) throws StandardException {
+    wanted = true;
     startInstant =
         log.call(d -> d.follow((instant, bytes, length) -> ship(master, instant, bytes, length)));
   }
 
   /** Ships what has been committed, as the stock log would have by now. */
   void stop() {
+    wanted = false;
     if (isMaster() && !drainer.isDraining() && !drainer.isFrozen()) {
       try {
         drainer.copy();
@@ -58,13 +62,27 @@ final class Replication {
     return instant == NOT_A_MASTER ? OptionalLong.empty() : OptionalLong.of(instant);
   }
 
-  private static void ship(MasterFactory master, long lastInstant, byte[] bytes, int length) {
+  /**
+   * Derby thaws the log before it has connected to the slave, and drops what it is given beyond a
+   * few buffers meanwhile. So this waits for the connection, which Derby gives five seconds.
+   */
+  private void ship(MasterFactory master, long lastInstant, byte[] bytes, int length) {
+    while (!isConnected(master, lastInstant)) {
+      if (!wanted) {
+        return;
+      }
+      LockSupport.parkNanos(RETRY_NANOS);
+    }
+    master.appendLog(lastInstant, bytes, 0, length);
+  }
+
+  /** Reporting a flush does nothing in this Derby, but fails until the master has its shipper. */
+  private static boolean isConnected(MasterFactory master, long lastInstant) {
     try {
-      master.appendLog(lastInstant, bytes, 0, length);
-    } catch (RuntimeException e) {
-      // A master that is still connecting has no shipper to wake. That must not stop the database,
-      // and a slave notices if a record is missing.
-      Monitor.logThrowable(e);
+      master.flushedTo(lastInstant);
+      return true;
+    } catch (NullPointerException noShipperYet) {
+      return false;
     }
   }
 }

@@ -72,9 +72,14 @@ abstract class StockLogFactory implements LogFactory {
     return stock().inRFR();
   }
 
+  /**
+   * Derby also calls this for the checkpoint that ends a recovery, before it has flushed that one's
+   * record. A crash in between would leave a control file that points past the end of the log.
+   */
   @Override
   public final void checkpointInRFR(LogInstant instant, long redo, long undo, DataFactory data)
       throws StandardException {
+    stock().flush(instant);
     stock().checkpointInRFR(instant, redo, undo, data);
   }
 

@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.NavigableSet;
 import org.apache.derby.iapi.services.monitor.Monitor;
 import org.apache.derby.iapi.store.raw.log.LogFactory;
 import org.apache.derby.shared.common.error.StandardException;
@@ -23,10 +24,6 @@ record Database(Path folder, Path ring) {
   static final String SMALL_RING = "nvlogCapacity=1m";
   static final String PAGE_CACHE = "nvlogMedium=page-cache";
 
-  static Database in(Path parent, String name) {
-    return new Database(parent.resolve(name), parent.resolve(name + ".ring"));
-  }
-
   String url(String... attributes) {
     return "jdbc:derby:" + folder + ";" + String.join(";", attributes);
   }
@@ -37,6 +34,10 @@ record Database(Path folder, Path ring) {
 
   Path logFolder() {
     return folder.resolve("log");
+  }
+
+  NavigableSet<Long> logFiles() throws IOException {
+    return new LogFolder(logFolder(), new Storage(), true).logFileNumbers();
   }
 
   /** Creates the database on a 4 MiB ring, unless the attributes say otherwise. */

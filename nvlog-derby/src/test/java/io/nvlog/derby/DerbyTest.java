@@ -6,6 +6,8 @@ import io.nvlog.Medium;
 import io.nvlog.NvLog;
 import io.nvlog.error.MediumUnavailableException;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,8 +38,18 @@ abstract class DerbyTest {
   }
 
   final Database database(String name) {
-    databases.add(Database.in(home, name));
+    return database(home.resolve(name), home.resolve(name + ".ring"));
+  }
+
+  final Database database(Path folder, Path ring) {
+    databases.add(new Database(folder, ring));
     return databases.getLast();
+  }
+
+  static int freePort() throws IOException {
+    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
   }
 
   /** Skips the test, or fails it where the build requires libpmem, if the medium cannot work. */

@@ -21,10 +21,12 @@ final class Folders {
   }
 
   /** Leaves lock files out: closing one would drop this process's lock on it. */
+  static boolean isData(Path path) {
+    return Files.isRegularFile(path) && !path.toString().matches(".*\\.(lck|lock)");
+  }
+
   static List<Path> dataFiles(Path folder) throws IOException {
-    return walk(folder).stream()
-        .filter(path -> Files.isRegularFile(path) && !path.toString().matches(".*\\.(lck|lock)"))
-        .toList();
+    return walk(folder).stream().filter(Folders::isData).toList();
   }
 
   static void copy(Path from, Path to) throws IOException {
@@ -44,10 +46,14 @@ final class Folders {
   static Map<Path, Long> checksums(Path folder) throws IOException {
     Map<Path, Long> checksums = new TreeMap<>();
     for (Path file : dataFiles(folder)) {
-      var crc = new CRC32C();
-      crc.update(Files.readAllBytes(file));
-      checksums.put(file, crc.getValue());
+      checksums.put(file, checksum(file));
     }
     return checksums;
+  }
+
+  static long checksum(Path file) throws IOException {
+    var crc = new CRC32C();
+    crc.update(Files.readAllBytes(file));
+    return crc.getValue();
   }
 }

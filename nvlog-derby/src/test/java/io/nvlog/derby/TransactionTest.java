@@ -13,7 +13,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
-import java.util.NavigableSet;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -65,19 +64,19 @@ class TransactionTest extends DerbyTest {
     Sql rolledBack = db.onNvlog().begin().insert(1);
     Sql committed = db.onNvlog().begin().insert(2);
     db.onNvlog().begin().insert(3);
-    long firstFile = logFiles().last();
+    long firstFile = db.logFiles().last();
 
     for (int i = 0; i < 150; i++) {
       sql.run("UPDATE WIDE SET V = ?", String.valueOf(i % 10).repeat(30_000));
     }
     sql.call("CHECKPOINT_DATABASE");
-    assertThat(logFiles()).contains(firstFile).hasSizeGreaterThan(6);
+    assertThat(db.logFiles()).contains(firstFile).hasSizeGreaterThan(6);
     rolledBack.rollback();
     committed.commit();
     db.crash();
 
     db.onNvlog().assertT(2).call("CHECKPOINT_DATABASE");
-    assertThat(logFiles()).hasSizeLessThan(3);
+    assertThat(db.logFiles()).hasSizeLessThan(3);
   }
 
   @Test
@@ -120,25 +119,17 @@ class TransactionTest extends DerbyTest {
     Bank.createTables(sql); // asks for files of 100,000 bytes, from the next checkpoint on
     Bank bank = Bank.open(db, 0);
 
-    long first = logFiles().last();
-    while (logFiles().first() < first + 10) { // only checkpoints delete files
+    long first = db.logFiles().last();
+    while (db.logFiles().first() < first + 10) { // only checkpoints delete files
       bank.awaitCommits(100);
     }
     Set<Long> acknowledged = bank.close();
     db.crash();
 
-    for (long number : logFiles()) {
-      assertThat(Files.size(logFolder().logFile(number))).isLessThan(140_000);
+    for (long number : db.logFiles()) {
+      assertThat(Files.size(db.logFolder().resolve("log" + number + ".dat"))).isLessThan(140_000);
     }
     Bank.audit(db.onNvlog(), acknowledged);
-  }
-
-  private LogFolder logFolder() {
-    return new LogFolder(db.logFolder(), new Storage(), true);
-  }
-
-  private NavigableSet<Long> logFiles() throws Exception {
-    return logFolder().logFileNumbers();
   }
 
   private static void insertBlob(Sql sql, int key, byte[] value) throws SQLException {

@@ -1,6 +1,7 @@
 package io.nvlog;
 
 import java.io.IOException;
+
 /** Told that the log needs a checkpoint. */
 @FunctionalInterface
 public interface CheckpointListener {

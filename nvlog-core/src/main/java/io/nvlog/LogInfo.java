@@ -1,9 +1,10 @@
 package io.nvlog;
 
 import io.nvlog.internal.api.InfoImpl;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.UUID;
+
 /** What a log's header says. Immutable. */
 public sealed interface LogInfo permits InfoImpl {
   /** Returns the identity that the log got when it was created. */
@@ -27,7 +28,9 @@ public sealed interface LogInfo permits InfoImpl {
   /** Returns the LSN at which the ring starts. What is older is in the archive, or gone. */
   long ringStartLsn();
 
-  /** Returns the LSN below which all is known to be on stable storage: the end, if closed cleanly. */
+  /**
+   * Returns the LSN below which all is known to be on stable storage: the end, if closed cleanly.
+   */
   long stableLsn();
 
   /** Returns where the archive was when the log was last opened for writing. */

@@ -2,6 +2,7 @@ package io.nvlog;
 
 import io.nvlog.internal.api.RecordImpl;
 import java.nio.ByteBuffer;
+
 /** A record read from the log. It is an immutable copy, safe to keep and to share. */
 public sealed interface LogRecord permits RecordImpl {
   /** Returns the LSN that {@code append} gave this record. */

@@ -1,19 +1,20 @@
 package io.nvlog;
 
-import io.nvlog.internal.api.TailImpl;
-import java.io.Closeable;
-import java.time.Duration;
-import java.io.IOException;
 import io.nvlog.error.LogClosedException;
 import io.nvlog.error.LogTruncatedException;
+import io.nvlog.internal.api.TailImpl;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+
 /**
  * Follows committed, durable transactions in the order of {@link NvLog#replay}, while writers run.
  * Open transactions do not hold it up. One thread may use it at a time.
  */
 public sealed interface LogTail extends Closeable permits TailImpl {
   /**
-   * Gives the handler the records of the next transaction, waiting for one if need be. If the handler
-   * throws, the next call starts that transaction again.
+   * Gives the handler the records of the next transaction, waiting for one if need be. If the
+   * handler throws, the next call starts that transaction again.
    *
    * @return false if the timeout passed first
    * @throws LogTruncatedException if a checkpoint has freed what comes next

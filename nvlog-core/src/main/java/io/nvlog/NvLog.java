@@ -1,22 +1,23 @@
 package io.nvlog;
 
-import io.nvlog.internal.api.Administration;
-import io.nvlog.internal.api.BuilderImpl;
-import io.nvlog.internal.medium.Host;
-import io.nvlog.internal.api.NvLogImpl;
-import java.nio.ByteBuffer;
-import java.io.Closeable;
-import java.util.concurrent.CompletableFuture;
-import java.io.IOException;
 import io.nvlog.error.LogClosedException;
 import io.nvlog.error.LogDamagedException;
 import io.nvlog.error.LogFormatException;
 import io.nvlog.error.LogTruncatedException;
-import java.lang.foreign.MemorySegment;
 import io.nvlog.error.NotWrittenException;
-import java.nio.file.Path;
 import io.nvlog.error.TooLargeException;
+import io.nvlog.internal.api.Administration;
+import io.nvlog.internal.api.BuilderImpl;
+import io.nvlog.internal.api.NvLogImpl;
+import io.nvlog.internal.medium.Host;
+import java.io.Closeable;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+
 /**
  * An open write-ahead log. Any number of threads may share it.
  *
@@ -55,8 +56,8 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
   }
 
   /**
-   * Changes the capacity of a closed log in a file. Records and LSNs stay as they are. It needs room
-   * for a second copy, and a crash leaves either the old log or the new one.
+   * Changes the capacity of a closed log in a file. Records and LSNs stay as they are. It needs
+   * room for a second copy, and a crash leaves either the old log or the new one.
    *
    * @throws TooLargeException if what the ring holds does not fit in the new capacity
    */
@@ -95,17 +96,19 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
   long append(int length, PayloadWriter writer) throws IOException;
 
   /**
-   * As {@link #append(byte[])}, but does not wait for the disk. The payload is copied, and takes its
-   * place in the commit order, before this returns; a full ring still makes it wait.
+   * As {@link #append(byte[])}, but does not wait for the disk. The payload is copied, and takes
+   * its place in the commit order, before this returns; a full ring still makes it wait.
    *
-   * @return the LSN, once durable. Dependent actions may run on a thread of the log, and delay other
-   *     futures while they do
+   * @return the LSN, once durable. Dependent actions may run on a thread of the log, and delay
+   *     other futures while they do
    */
   default CompletableFuture<Long> appendAsync(byte[] payload) throws IOException {
     return appendAsync(MemorySegment.ofArray(payload));
   }
 
-  /** As {@link #appendAsync(byte[])}, for a segment, which can wrap a buffer or part of an array. */
+  /**
+   * As {@link #appendAsync(byte[])}, for a segment, which can wrap a buffer or part of an array.
+   */
   CompletableFuture<Long> appendAsync(MemorySegment payload) throws IOException;
 
   /** Begins a transaction. It costs nothing until its first record. */
@@ -124,8 +127,8 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
 
   /**
    * Declares that the transactions that committed below {@code lsn} are no longer needed, and frees
-   * their space. It works on a full log, is on stable storage on return, and cuts no transaction that
-   * is open or commits later. It carries no state. If {@code lsn} is not above {@link
+   * their space. It works on a full log, is on stable storage on return, and cuts no transaction
+   * that is open or commits later. It carries no state. If {@code lsn} is not above {@link
    * #checkpointLsn()}, the checkpoint and its state stay as they are.
    *
    * @throws IllegalArgumentException if {@code lsn} is beyond {@link #endLsn()}
@@ -154,8 +157,8 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
   void archiveNow() throws IOException;
 
   /**
-   * Gives the handler the records of every transaction that committed at or after the checkpoint and
-   * before this call: whole transactions, in commit order, less what they rolled back.
+   * Gives the handler the records of every transaction that committed at or after the checkpoint
+   * and before this call: whole transactions, in commit order, less what they rolled back.
    */
   void replay(RecordHandler handler) throws IOException;
 
@@ -170,7 +173,8 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
    * Follows the commits at or after {@code position} as they become durable. A tail does not hold
    * back truncation.
    *
-   * @param position a saved {@link LogTail#position()}, {@link #checkpointLsn()} or {@link #endLsn()}
+   * @param position a saved {@link LogTail#position()}, {@link #checkpointLsn()} or {@link
+   *     #endLsn()}
    */
   LogTail tail(long position) throws IOException;
 
@@ -183,8 +187,8 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
   LogRecord read(long lsn) throws IOException;
 
   /**
-   * Gives the handler every record at or after {@code fromLsn} in LSN order, <em>including those that
-   * are uncommitted or rolled back</em>.
+   * Gives the handler every record at or after {@code fromLsn} in LSN order, <em>including those
+   * that are uncommitted or rolled back</em>.
    *
    * @throws LogTruncatedException if a checkpoint has freed any of them
    */
@@ -197,8 +201,8 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
   long capacity();
 
   /**
-   * Returns how many bytes of the ring can be filled without waiting. A record takes its length plus
-   * 40, rounded up to a multiple of 64.
+   * Returns how many bytes of the ring can be filled without waiting. A record takes its length
+   * plus 40, rounded up to a multiple of 64.
    */
   long freeBytes();
 

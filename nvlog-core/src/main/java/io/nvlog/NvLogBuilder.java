@@ -1,23 +1,24 @@
 package io.nvlog;
 
-import io.nvlog.internal.api.BuilderImpl;
 import io.nvlog.error.ArchiveMismatchException;
-import java.time.Duration;
-import java.io.IOException;
 import io.nvlog.error.LogDamagedException;
 import io.nvlog.error.LogFormatException;
 import io.nvlog.error.LogFullException;
 import io.nvlog.error.LogLockedException;
 import io.nvlog.error.MediumUnavailableException;
+import io.nvlog.internal.api.BuilderImpl;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+
 /**
- * The options of a log. Each has a default, and a bad value throws {@link IllegalArgumentException}.
- * Not thread-safe.
+ * The options of a log. Each has a default, and a bad value throws {@link
+ * IllegalArgumentException}. Not thread-safe.
  */
 public sealed interface NvLogBuilder permits BuilderImpl {
   /**
-   * Sets the size of the ring, used only on creation: 1 MiB to 16 TiB, rounded up to a multiple of 4
-   * KiB. The file is 128 KiB larger. The default is 64 MiB, or the whole of a DAX device.
+   * Sets the size of the ring, used only on creation: 1 MiB to 16 TiB, rounded up to a multiple of
+   * 4 KiB. The file is 128 KiB larger. The default is 64 MiB, or the whole of a DAX device.
    */
   NvLogBuilder capacity(long bytes);
 
@@ -38,8 +39,9 @@ public sealed interface NvLogBuilder permits BuilderImpl {
   NvLogBuilder archiveTo(Path folder);
 
   /**
-   * Sets whether segments below the checkpoint are kept. Only a kept archive is a backup. The choice
-   * is recorded in the log; the default is the recorded one, and {@code false} for a new log.
+   * Sets whether segments below the checkpoint are kept. Only a kept archive is a backup. The
+   * choice is recorded in the log; the default is the recorded one, and {@code false} for a new
+   * log.
    */
   NvLogBuilder keepArchive(boolean keep);
 
@@ -47,21 +49,21 @@ public sealed interface NvLogBuilder permits BuilderImpl {
   NvLogBuilder archiveWatermark(double fraction);
 
   /**
-   * Calls the listener when the log written since the checkpoint reaches this share of the capacity.
-   * The share can be up to 0.9, or anything with an archive.
+   * Calls the listener when the log written since the checkpoint reaches this share of the
+   * capacity. The share can be up to 0.9, or anything with an archive.
    */
   NvLogBuilder onCheckpointNeeded(double fraction, CheckpointListener listener);
 
   /**
-   * Sets how long a writer waits for space before it gets {@link LogFullException}. The default is 10
-   * seconds.
+   * Sets how long a writer waits for space before it gets {@link LogFullException}. The default is
+   * 10 seconds.
    */
   NvLogBuilder fullTimeout(Duration timeout);
 
   /**
-   * Sets how often the background thread persists what no commit has, and records how far the log is
-   * on stable storage. On {@link Medium#PAGE_CACHE} this paces what a power loss can take. The default
-   * is 100 ms.
+   * Sets how often the background thread persists what no commit has, and records how far the log
+   * is on stable storage. On {@link Medium#PAGE_CACHE} this paces what a power loss can take. The
+   * default is 100 ms.
    */
   NvLogBuilder flushInterval(Duration interval);
 

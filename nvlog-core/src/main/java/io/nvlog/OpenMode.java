@@ -2,6 +2,7 @@ package io.nvlog;
 
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+
 /** What {@link NvLogBuilder#open()} does about a log that exists, or does not. */
 public enum OpenMode {
   /** Opens the log, creating it first if there is none. */

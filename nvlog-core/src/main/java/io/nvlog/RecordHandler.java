@@ -1,6 +1,7 @@
 package io.nvlog;
 
 import java.io.IOException;
+
 /** Receives records on the calling thread. */
 @FunctionalInterface
 public interface RecordHandler {

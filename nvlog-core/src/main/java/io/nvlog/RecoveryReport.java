@@ -2,6 +2,7 @@ package io.nvlog;
 
 import io.nvlog.internal.api.ReportImpl;
 import java.util.List;
+
 /** What opening a log found. Immutable; {@code toString()} is a line for people. */
 public sealed interface RecoveryReport permits ReportImpl {
   /** Tells whether this open created the log. */

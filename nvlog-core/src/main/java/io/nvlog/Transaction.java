@@ -1,12 +1,13 @@
 package io.nvlog;
 
+import io.nvlog.error.NotWrittenException;
 import io.nvlog.internal.api.TransactionImpl;
-import java.nio.ByteBuffer;
 import java.io.Closeable;
-import java.util.concurrent.CompletableFuture;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import io.nvlog.error.NotWrittenException;
+import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
+
 /**
  * Records that are replayed all together or not at all. One thread may use a transaction at a time,
  * and a thread may have several open. Without an archive, an open transaction keeps the ring from
@@ -34,8 +35,8 @@ public sealed interface Transaction extends Closeable permits TransactionImpl {
   long append(int length, PayloadWriter writer) throws IOException;
 
   /**
-   * Returns a point to roll back to: the LSN of the newest record that is not rolled back, or {@link
-   * NvLog#NO_LSN}.
+   * Returns a point to roll back to: the LSN of the newest record that is not rolled back, or
+   * {@link NvLog#NO_LSN}.
    */
   long savepoint();
 
@@ -50,8 +51,8 @@ public sealed interface Transaction extends Closeable permits TransactionImpl {
   void walkBack(RecordHandler handler) throws IOException;
 
   /**
-   * Commits, and returns the commit LSN once the transaction is durable. A transaction that appended
-   * nothing writes nothing, and returns {@link NvLog#NO_LSN}.
+   * Commits, and returns the commit LSN once the transaction is durable. A transaction that
+   * appended nothing writes nothing, and returns {@link NvLog#NO_LSN}.
    */
   long commit() throws IOException;
 

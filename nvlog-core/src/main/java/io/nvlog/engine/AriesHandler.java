@@ -1,12 +1,13 @@
 package io.nvlog.engine;
 
-import java.io.IOException;
 import io.nvlog.LogRecord;
+import java.io.IOException;
+
 /** The engine's half of ARIES. It is called on the thread that recovers or rolls back. */
 public interface AriesHandler {
   /**
-   * Sees, in a pass of its own, every record that {@link #redo} is about to get, for instance to list
-   * the pages to fetch.
+   * Sees, in a pass of its own, every record that {@link #redo} is about to get, for instance to
+   * list the pages to fetch.
    */
   default void analyze(LogRecord record) throws IOException {}
 
@@ -26,8 +27,8 @@ public interface AriesHandler {
   /** Logs what an undo does, so that it is redone after a crash and never undone. */
   interface Compensation {
     /**
-     * Logs a payload for {@link AriesHandler#redo}, and returns its LSN. It may be called once, during
-     * the undo.
+     * Logs a payload for {@link AriesHandler#redo}, and returns its LSN. It may be called once,
+     * during the undo.
      */
     long log(byte[] payload) throws IOException;
   }

@@ -1,10 +1,11 @@
 package io.nvlog.engine;
 
+import io.nvlog.NvLog;
+import io.nvlog.Transaction;
 import io.nvlog.internal.api.AriesLogImpl;
 import io.nvlog.internal.api.NvLogImpl;
 import java.io.IOException;
-import io.nvlog.NvLog;
-import io.nvlog.Transaction;
+
 /**
  * Transactions that can be undone, for an engine that writes uncommitted pages. Thread-safe.
  *
@@ -14,10 +15,10 @@ import io.nvlog.Transaction;
  */
 public sealed interface AriesLog permits AriesLogImpl {
   /**
-   * Runs analysis, redo and undo, and returns the log ready for transactions. Call it once, straight
-   * after opening: until then, the transactions that a crash left unfinished keep their space. If it
-   * crashes or throws, the recovery after the next open goes on where it stopped, and undoes nothing
-   * twice.
+   * Runs analysis, redo and undo, and returns the log ready for transactions. Call it once,
+   * straight after opening: until then, the transactions that a crash left unfinished keep their
+   * space. If it crashes or throws, the recovery after the next open goes on where it stopped, and
+   * undoes nothing twice.
    *
    * @throws IllegalStateException if it was called on this log before, or the log is read-only
    */

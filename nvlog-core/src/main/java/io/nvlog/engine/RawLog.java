@@ -1,11 +1,12 @@
 package io.nvlog.engine;
 
-import io.nvlog.internal.format.Frame;
+import io.nvlog.NvLog;
+import io.nvlog.error.LogTruncatedException;
 import io.nvlog.internal.api.NvLogImpl;
 import io.nvlog.internal.api.RawLogImpl;
+import io.nvlog.internal.format.Frame;
 import java.io.IOException;
-import io.nvlog.error.LogTruncatedException;
-import io.nvlog.NvLog;
+
 /**
  * A log seen as a dense sequence of records, for an engine that has its own transactions and
  * recovery. Thread-safe; it fails as {@link NvLog} does.

@@ -1,6 +1,7 @@
 package io.nvlog.error;
 
 import java.nio.file.Path;
+
 /** The log was closed before the call, or while the call waited. */
 public final class LogClosedException extends NotWrittenException {
   private static final long serialVersionUID = 1;

@@ -1,6 +1,7 @@
 package io.nvlog.error;
 
 import java.nio.file.Path;
+
 /** Data that had been durable is damaged or missing, in the ring or in the archive. */
 public final class LogDamagedException extends NvLogException {
   private static final long serialVersionUID = 1;

@@ -1,8 +1,13 @@
 package io.nvlog.error;
 
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
-/** A write or a sync failed, so the outcome of the calls under way is unknown. The log stays stopped, since a second sync could report success for lost data. Close it, open it again, and see what recovery kept. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A write or a sync failed, so the outcome of the calls under way is unknown. The log stays
+ * stopped, since a second sync could report success for lost data. Close it, open it again, and see
+ * what recovery kept.
+ */
 public final class LogFailedException extends NvLogException {
   private static final long serialVersionUID = 1;
 

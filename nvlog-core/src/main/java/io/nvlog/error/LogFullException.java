@@ -1,7 +1,8 @@
 package io.nvlog.error;
 
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /** The ring had no room in time. The log is usable, and a checkpoint or the archive makes room. */
 public final class LogFullException extends NotWrittenException {
   private static final long serialVersionUID = 1;

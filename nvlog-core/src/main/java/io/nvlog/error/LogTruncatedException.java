@@ -1,6 +1,7 @@
 package io.nvlog.error;
 
 import java.nio.file.Path;
+
 /** A reader asked for a part of the log that a checkpoint has freed. */
 public final class LogTruncatedException extends NvLogException {
   private static final long serialVersionUID = 1;

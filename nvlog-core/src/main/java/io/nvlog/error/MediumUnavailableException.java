@@ -1,7 +1,8 @@
 package io.nvlog.error;
 
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /** The medium that was asked for cannot work on this file or in this JVM. */
 public final class MediumUnavailableException extends NvLogException {
   private static final long serialVersionUID = 1;

@@ -1,7 +1,8 @@
 package io.nvlog.error;
 
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /** The call wrote nothing, and no recovery will find any of it. */
 public abstract class NotWrittenException extends NvLogException {
   private static final long serialVersionUID = 1;

@@ -1,8 +1,9 @@
 package io.nvlog.error;
 
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /** A failure that the log can name. */
 public abstract class NvLogException extends IOException {
   private static final long serialVersionUID = 1;

@@ -1,6 +1,7 @@
 package io.nvlog.error;
 
 import java.nio.file.Path;
+
 /** A record, a transaction or a checkpoint's state is past a limit. The log is usable. */
 public final class TooLargeException extends NotWrittenException {
   private static final long serialVersionUID = 1;

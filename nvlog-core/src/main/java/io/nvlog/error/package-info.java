@@ -1,4 +1,4 @@
-/** The log's named failures. All are {@link java.io.IOException}s, and all name the file. */
+/** The log's named failures. All are {@link java.io.IOException}s, and their messages say where. */
 @NullMarked
 package io.nvlog.error;
 

@@ -1,34 +1,36 @@
 package io.nvlog.internal.api;
 
+import static java.util.Objects.requireNonNull;
+
+import io.nvlog.LogInfo;
+import io.nvlog.Medium;
+import io.nvlog.NvLog;
+import io.nvlog.OpenMode;
+import io.nvlog.RecordHandler;
+import io.nvlog.error.LogDamagedException;
+import io.nvlog.error.LogTruncatedException;
+import io.nvlog.error.TooLargeException;
 import io.nvlog.internal.archive.Archive;
+import io.nvlog.internal.format.Frame;
+import io.nvlog.internal.format.FrameCursor;
+import io.nvlog.internal.format.Superblock;
+import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.log.Commits;
 import io.nvlog.internal.medium.Device;
 import io.nvlog.internal.medium.Disk;
-import io.nvlog.internal.format.Frame;
-import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.medium.Host;
-import java.io.IOException;
-import io.nvlog.error.LogDamagedException;
-import io.nvlog.LogInfo;
-import io.nvlog.error.LogTruncatedException;
-import io.nvlog.Medium;
-import java.nio.file.NoSuchFileException;
-import io.nvlog.NvLog;
-import io.nvlog.OpenMode;
+import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.recovery.OpenOptions;
 import io.nvlog.internal.recovery.OpenedLog;
 import io.nvlog.internal.recovery.Opener;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.nvlog.RecordHandler;
-import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.recovery.RingFiles;
-import io.nvlog.internal.ring.Space;
-import io.nvlog.internal.format.Superblock;
-import io.nvlog.internal.format.SuperblockLayout;
-import io.nvlog.error.TooLargeException;
 import io.nvlog.internal.recovery.Verdict;
-import static java.util.Objects.requireNonNull;
+import io.nvlog.internal.ring.Space;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
+
 /** The static methods of {@link NvLog}, which work on logs that are not open. */
 public final class Administration {
   private static final Disk.Mapping READING = new Disk.Mapping(Medium.AUTO, true, 0);
@@ -103,7 +105,8 @@ public final class Administration {
     }
     Path archive = describe(path).archive().orElse(null);
     OpenedLog log =
-        Opener.open(host, new OpenOptions(path, OpenMode.OPEN_ONLY, 0, Medium.AUTO, 0, archive, null));
+        Opener.open(
+            host, new OpenOptions(path, OpenMode.OPEN_ONLY, 0, Medium.AUTO, 0, archive, null));
     try (var _ = log.resources()) {
       long endLsn = log.verdict().endLsn();
       log.superblocks().update(block -> block.closedAt(endLsn));

@@ -1,14 +1,16 @@
 package io.nvlog.internal.api;
 
-import io.nvlog.internal.log.Aries;
-import io.nvlog.engine.AriesHandler;
-import io.nvlog.engine.AriesLog;
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import io.nvlog.NvLog;
 import io.nvlog.Transaction;
+import io.nvlog.engine.AriesHandler;
+import io.nvlog.engine.AriesLog;
+import io.nvlog.internal.log.Aries;
 import io.nvlog.internal.log.Undoer;
 import io.nvlog.internal.log.Writer;
-import static java.util.Objects.requireNonNull;
+import java.io.IOException;
+
 /** See {@link AriesLog}. */
 public final class AriesLogImpl implements AriesLog {
   private final Writer writer;
@@ -27,7 +29,10 @@ public final class AriesLogImpl implements AriesLog {
                 new RecordImpl(update, NvLog.NO_LSN, false),
                 payload -> compensator.log(requireNonNull(payload, "payload")));
     Aries.recover(
-        log.running, RecordImpl.visitor(handler::analyze), RecordImpl.visitor(handler::redo), undoer);
+        log.running,
+        RecordImpl.visitor(handler::analyze),
+        RecordImpl.visitor(handler::redo),
+        undoer);
     return new AriesLogImpl(log.running.writer(), undoer);
   }
 

@@ -1,25 +1,27 @@
 package io.nvlog.internal.api;
 
+import static java.util.Objects.requireNonNull;
+
 import io.nvlog.CheckpointListener;
-import java.time.Duration;
 import io.nvlog.FlushPolicy;
-import io.nvlog.internal.medium.Host;
-import java.io.IOException;
 import io.nvlog.Medium;
-import org.jspecify.annotations.Nullable;
 import io.nvlog.NvLog;
 import io.nvlog.NvLogBuilder;
 import io.nvlog.OpenMode;
+import io.nvlog.internal.log.RunOptions;
+import io.nvlog.internal.log.RunningLog;
+import io.nvlog.internal.medium.Host;
+import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.recovery.OpenOptions;
 import io.nvlog.internal.recovery.OpenedLog;
 import io.nvlog.internal.recovery.Opener;
-import java.nio.file.Path;
-import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.recovery.RingFiles;
-import io.nvlog.internal.log.RunOptions;
-import io.nvlog.internal.log.RunningLog;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** See {@link NvLogBuilder}. Tests construct it with a simulated host. */
 public final class BuilderImpl implements NvLogBuilder {
   private static final double MAX_SHARE_OF_RING = 0.9;
@@ -155,7 +157,8 @@ public final class BuilderImpl implements NvLogBuilder {
         writeLatency.isZero() || medium == Medium.EMULATED_PMEM,
         "an emulated write latency needs the medium EMULATED_PMEM, not " + medium);
     check(
-        archive != null || !Boolean.TRUE.equals(keepArchive), "keepArchive needs archiveTo as well");
+        archive != null || !Boolean.TRUE.equals(keepArchive),
+        "keepArchive needs archiveTo as well");
     check(
         archive != null || checkpointFraction <= MAX_SHARE_OF_RING,
         "without an archive the checkpoint threshold must be at most 0.9, and is "

@@ -1,11 +1,12 @@
 package io.nvlog.internal.api;
 
 import io.nvlog.LogInfo;
-import java.util.Optional;
-import java.nio.file.Path;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.SuperblockLayout;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.UUID;
+
 /** See {@link LogInfo}. */
 public final class InfoImpl implements LogInfo {
   private final Superblock block;
@@ -56,7 +57,9 @@ public final class InfoImpl implements LogInfo {
 
   @Override
   public Optional<Path> archive() {
-    return block.archive().exists() ? Optional.of(Path.of(block.archive().folder())) : Optional.empty();
+    return block.archive().exists()
+        ? Optional.of(Path.of(block.archive().folder()))
+        : Optional.empty();
   }
 
   @Override

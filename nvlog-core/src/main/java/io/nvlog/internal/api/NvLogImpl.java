@@ -1,30 +1,30 @@
 package io.nvlog.internal.api;
 
-import java.nio.ByteBuffer;
-import io.nvlog.internal.log.Commits;
-import java.util.concurrent.CompletableFuture;
-import io.nvlog.internal.log.Copier;
-import io.nvlog.internal.medium.Device;
 import io.nvlog.Durability;
-import java.io.IOException;
 import io.nvlog.LogRecord;
 import io.nvlog.LogTail;
 import io.nvlog.Medium;
-import java.lang.foreign.MemorySegment;
 import io.nvlog.NvLog;
-import java.util.Objects;
 import io.nvlog.PayloadWriter;
-import io.nvlog.internal.log.Reader;
 import io.nvlog.RecordHandler;
 import io.nvlog.RecoveryReport;
-import io.nvlog.internal.log.RunningLog;
-import io.nvlog.internal.format.Superblock;
-import io.nvlog.internal.ring.Superblocks;
-import io.nvlog.error.TooLargeException;
 import io.nvlog.Transaction;
-import java.util.UUID;
+import io.nvlog.error.TooLargeException;
+import io.nvlog.internal.format.Superblock;
+import io.nvlog.internal.log.Commits;
+import io.nvlog.internal.log.Copier;
+import io.nvlog.internal.log.Reader;
+import io.nvlog.internal.log.RunningLog;
 import io.nvlog.internal.log.Writer;
 import io.nvlog.internal.log.Writer.Wait;
+import io.nvlog.internal.medium.Device;
+import io.nvlog.internal.ring.Superblocks;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 
 /** See {@link NvLog}. */
 public final class NvLogImpl implements NvLog {

@@ -1,12 +1,13 @@
 package io.nvlog.internal.api;
 
+import io.nvlog.engine.RawLog;
 import io.nvlog.internal.log.Copier;
+import io.nvlog.internal.log.Reader;
+import io.nvlog.internal.log.Writer;
 import io.nvlog.internal.ring.Horizon;
 import java.io.IOException;
 import java.util.Objects;
-import io.nvlog.engine.RawLog;
-import io.nvlog.internal.log.Reader;
-import io.nvlog.internal.log.Writer;
+
 /** See {@link RawLog}. */
 public final class RawLogImpl implements RawLog {
   private final Writer writer;
@@ -42,7 +43,8 @@ public final class RawLogImpl implements RawLog {
         fromLsn,
         endLsn,
         (record, commitLsn, last) ->
-            visitor.visit(record.lsn(), record.bytes(), record.payloadOffset(), record.payloadLength()));
+            visitor.visit(
+                record.lsn(), record.bytes(), record.payloadOffset(), record.payloadLength()));
     return endLsn;
   }
 }

@@ -1,12 +1,14 @@
 package io.nvlog.internal.api;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import io.nvlog.internal.format.FrameCursor;
+import static java.util.Objects.requireNonNull;
+
 import io.nvlog.LogRecord;
 import io.nvlog.RecordHandler;
+import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.log.RecordVisitor;
-import static java.util.Objects.requireNonNull;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
 /** See {@link LogRecord}. */
 public final class RecordImpl implements LogRecord {
   private final long lsn;

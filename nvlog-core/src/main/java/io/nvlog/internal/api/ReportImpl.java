@@ -1,10 +1,11 @@
 package io.nvlog.internal.api;
 
-import java.util.List;
 import io.nvlog.LsnRange;
-import io.nvlog.internal.recovery.OpenedLog;
 import io.nvlog.RecoveryReport;
+import io.nvlog.internal.recovery.OpenedLog;
 import io.nvlog.internal.recovery.Verdict;
+import java.util.List;
+
 /** See {@link RecoveryReport}. */
 public record ReportImpl(
     boolean created,

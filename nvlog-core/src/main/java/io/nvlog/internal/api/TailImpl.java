@@ -1,12 +1,13 @@
 package io.nvlog.internal.api;
 
-import io.nvlog.internal.log.Commits;
-import java.time.Duration;
-import java.io.IOException;
 import io.nvlog.LogTail;
-import io.nvlog.internal.log.Reader;
 import io.nvlog.RecordHandler;
+import io.nvlog.internal.log.Commits;
+import io.nvlog.internal.log.Reader;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+
 /** See {@link LogTail}. */
 public final class TailImpl implements LogTail {
   private final Reader reader;

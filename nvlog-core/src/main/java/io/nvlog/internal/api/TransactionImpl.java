@@ -1,19 +1,19 @@
 package io.nvlog.internal.api;
 
-import java.nio.ByteBuffer;
-import java.util.concurrent.CompletableFuture;
-import io.nvlog.internal.log.Copier;
-import java.io.IOException;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.nvlog.internal.log.OpenTransaction;
 import io.nvlog.PayloadWriter;
 import io.nvlog.RecordHandler;
 import io.nvlog.Transaction;
+import io.nvlog.internal.log.Copier;
+import io.nvlog.internal.log.OpenTransaction;
 import io.nvlog.internal.log.Undoer;
 import io.nvlog.internal.log.Writer;
 import io.nvlog.internal.log.Writer.Wait;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** See {@link Transaction}. */
 public final class TransactionImpl implements Transaction {

@@ -1,21 +1,22 @@
 package io.nvlog.internal.archive;
 
-import java.util.concurrent.ConcurrentSkipListMap;
-import io.nvlog.internal.medium.Disk;
-import java.io.EOFException;
-import io.nvlog.internal.format.FrameSource;
-import java.util.HexFormat;
-import java.io.IOException;
 import io.nvlog.error.LogDamagedException;
+import io.nvlog.internal.format.FrameSource;
 import io.nvlog.internal.format.LogIdentity;
+import io.nvlog.internal.format.SegmentHeader;
+import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.ring.Ring;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import io.nvlog.internal.ring.Ring;
-import io.nvlog.internal.format.SegmentHeader;
+
 /**
  * A folder of segments. Each is named for its first LSN, starts and ends on frame boundaries, and
  * never changes once it has its name. One thread changes the archive at a time; any may read it.
@@ -64,7 +65,8 @@ public final class Archive {
     return disk.exists(identityFile(folder))
         || (disk.exists(folder)
             && disk.list(folder).stream()
-                .anyMatch(file -> SEGMENT_NAME.matcher(String.valueOf(file.getFileName())).matches()));
+                .anyMatch(
+                    file -> SEGMENT_NAME.matcher(String.valueOf(file.getFileName())).matches()));
   }
 
   /** Returns the file that says whose archive a folder is. */
@@ -75,7 +77,8 @@ public final class Archive {
   /** Starts an archive in a folder that has none. */
   public static Archive create(Disk disk, Path folder, LogIdentity identity) throws IOException {
     byte[] header = new SegmentHeader(identity, 0, 0).encode();
-    disk.publish(identityFile(folder), header.length, output -> output.write(header, header.length));
+    disk.publish(
+        identityFile(folder), header.length, output -> output.write(header, header.length));
     return new Archive(disk, folder, identity);
   }
 

@@ -1,15 +1,16 @@
 package io.nvlog.internal.archive;
 
-import io.nvlog.internal.medium.Disk;
-import java.io.EOFException;
-import io.nvlog.internal.format.FrameSource;
-import java.io.IOException;
 import io.nvlog.error.LogDamagedException;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.nvlog.internal.medium.Resources;
+import io.nvlog.internal.format.FrameSource;
 import io.nvlog.internal.format.SegmentHeader;
+import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.medium.Resources;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /** Reads an archive by LSN, with one segment open and one block of it in memory. */
 final class SegmentReader implements FrameSource {
   private static final int BLOCK_LENGTH = 32 << 10;

@@ -1,9 +1,10 @@
 package io.nvlog.internal.format;
 
-import java.nio.ByteOrder;
-import java.util.zip.CRC32C;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.zip.CRC32C;
+
 /** Little-endian numbers and checksums in arrays. */
 final class Bytes {
   private static final VarHandle INT =

@@ -1,6 +1,7 @@
 package io.nvlog.internal.format;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * The layout of a frame, and of the marker that covers a gap. Both start on a 64-byte line.
  *
@@ -78,7 +79,8 @@ public final class Frame {
   }
 
   /** Completes a frame whose body is in place. */
-  public void finish(byte[] bytes, int at, long lsn, long transaction, long previous, long horizon) {
+  public void finish(
+      byte[] bytes, int at, long lsn, long transaction, long previous, long horizon) {
     Bytes.putLong(bytes, at + STAMP, lsn ^ salt);
     Bytes.putLong(bytes, at + TRANSACTION, transaction);
     Bytes.putLong(bytes, at + PREVIOUS, previous);

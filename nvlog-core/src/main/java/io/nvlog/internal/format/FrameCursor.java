@@ -1,9 +1,10 @@
 package io.nvlog.internal.format;
 
-import java.util.Arrays;
+import io.nvlog.error.LogDamagedException;
 import java.io.Closeable;
 import java.io.IOException;
-import io.nvlog.error.LogDamagedException;
+import java.util.Arrays;
+
 /**
  * Holds one frame at a time. It checks its own copy, so the frame cannot change under it, and a bad
  * page cannot fault inside the checksum. Not thread-safe.
@@ -23,7 +24,9 @@ public final class FrameCursor implements Closeable {
     this.source = source;
   }
 
-  /** Loads the frame or the gap at an LSN, if a whole one is there that ends by {@code boundLsn}. */
+  /**
+   * Loads the frame or the gap at an LSN, if a whole one is there that ends by {@code boundLsn}.
+   */
   public boolean tryLoad(long at, long boundLsn) throws IOException {
     lsn = at;
     endLsn = source.unmarkedGapEnd(at);

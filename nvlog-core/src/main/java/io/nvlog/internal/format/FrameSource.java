@@ -3,6 +3,7 @@ package io.nvlog.internal.format;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+
 /** The bytes of a log by LSN, for one reader. */
 public interface FrameSource extends Closeable {
   /** Copies bytes that lie within one frame or gap. */

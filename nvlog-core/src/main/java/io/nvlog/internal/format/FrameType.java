@@ -1,6 +1,7 @@
 package io.nvlog.internal.format;
 
 import org.jspecify.annotations.Nullable;
+
 /** What a frame means. The codes are part of the format. */
 public enum FrameType {
   /** A record that is a whole, committed transaction. */
@@ -9,7 +10,9 @@ public enum FrameType {
   /** A record that counts only if its transaction commits. */
   RECORD(2),
 
-  /** A record that is redone whatever becomes of its transaction, and undone unless that commits. */
+  /**
+   * A record that is redone whatever becomes of its transaction, and undone unless that commits.
+   */
   UPDATE(3),
 
   /** Takes back the records after its undo-next LSN, and carries the change that undid one. */

@@ -1,8 +1,8 @@
 package io.nvlog.internal.format;
 
 /**
- * The persisted limit: an LSN that no frame has passed. It is one self-checking 8-byte word, so that
- * any writer can raise it atomically, with no lock.
+ * The persisted limit: an LSN that no frame has passed. It is one self-checking 8-byte word, so
+ * that any writer can raise it atomically, with no lock.
  *
  * <pre>
  *  bits 63..12  the limit, a multiple of 4096

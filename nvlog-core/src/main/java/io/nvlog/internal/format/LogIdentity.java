@@ -1,7 +1,8 @@
 package io.nvlog.internal.format;
 
-import java.util.random.RandomGenerator;
 import java.util.UUID;
+import java.util.random.RandomGenerator;
+
 /**
  * What ties a ring and its archive together.
  *

@@ -1,8 +1,9 @@
 package io.nvlog.internal.format;
 
-import java.io.IOException;
 import io.nvlog.error.LogDamagedException;
+import java.io.IOException;
 import java.nio.file.Path;
+
 /**
  * The start of an archive segment. The frames from {@code fromLsn} to {@code toLsn} follow it just
  * as they stood in the ring, each with its own checksum. With an empty range, it is the file that

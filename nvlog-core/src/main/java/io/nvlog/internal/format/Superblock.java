@@ -101,7 +101,8 @@ public record Superblock(
 
   /** Returns a copy for a closed log in a new file of another size. */
   public Superblock resized(long bytes) {
-    return new Superblock(identity, bytes, new Run(AtHole.CLOSED, 0, 0), archive, checkpoint, headLsn, horizonLsn);
+    return new Superblock(
+        identity, bytes, new Run(AtHole.CLOSED, 0, 0), archive, checkpoint, headLsn, horizonLsn);
   }
 
   /** Returns a copy for a writer that starts. */

@@ -1,17 +1,18 @@
 package io.nvlog.internal.format;
 
-import java.util.Arrays;
-import java.io.IOException;
-import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.nvlog.error.LogDamagedException;
 import io.nvlog.error.LogFormatException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import io.nvlog.internal.format.Superblock.ArchiveSetting;
 import io.nvlog.internal.format.Superblock.AtHole;
 import io.nvlog.internal.format.Superblock.Checkpoint;
 import io.nvlog.internal.format.Superblock.Run;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes of a superblock. A ring file starts with two copies of 64 KiB, and then the ring.
@@ -80,7 +81,12 @@ public final class SuperblockLayout {
 
   private static final long MAX_LSN = Long.MAX_VALUE / 2;
   private static final List<AtHole> AT_HOLE_CODES =
-      List.of(AtHole.CLOSED, AtHole.STOP, AtHole.STEP_OVER, AtHole.STEP_OVER_ON_SAME_BOOT, AtHole.STOP_UNSYNCED);
+      List.of(
+          AtHole.CLOSED,
+          AtHole.STOP,
+          AtHole.STEP_OVER,
+          AtHole.STEP_OVER_ON_SAME_BOOT,
+          AtHole.STOP_UNSYNCED);
 
   private SuperblockLayout() {}
 
@@ -150,7 +156,8 @@ public final class SuperblockLayout {
     }
     Superblock first = decode(file, copies[0]);
     Superblock second = decode(file, copies[1]);
-    int copy = first == null || (second != null && sequence(copies[1]) > sequence(copies[0])) ? 1 : 0;
+    int copy =
+        first == null || (second != null && sequence(copies[1]) > sequence(copies[0])) ? 1 : 0;
     Superblock block = copy == 0 ? first : second;
     if (block == null) {
       throw new LogDamagedException(file, 0, "both copies of the header are unreadable");
@@ -173,7 +180,8 @@ public final class SuperblockLayout {
   static void checkVersion(Path file, int version) throws LogFormatException {
     if (version != VERSION) {
       throw new LogFormatException(
-          file, "it has format version " + version + ", and this nvlog reads " + VERSION + "; upgrade");
+          file,
+          "it has format version " + version + ", and this nvlog reads " + VERSION + "; upgrade");
     }
   }
 

@@ -1,11 +1,12 @@
 package io.nvlog.internal.log;
 
-import java.util.Comparator;
 import io.nvlog.internal.format.FrameType;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
+
 /**
  * The passes of ARIES. Opening the log has found the losers already, and has cut each back to its
  * unbroken prefix.
@@ -14,8 +15,8 @@ public final class Aries {
   private Aries() {}
 
   /** Repeats history from the checkpoint for two visitors in turn, then undoes the losers. */
-  public static void recover(RunningLog log, RecordVisitor analyze, RecordVisitor redo, Undoer undoer)
-      throws IOException {
+  public static void recover(
+      RunningLog log, RecordVisitor analyze, RecordVisitor redo, Undoer undoer) throws IOException {
     List<OpenTransaction> losers = log.writer().takeLosers();
     long fromLsn = log.opened().superblocks().current().checkpoint().lsn();
     long endLsn = log.reader().settledEnd();
@@ -29,7 +30,7 @@ public final class Aries {
 
   private static void repeatHistory(Reader reader, long fromLsn, long toLsn, RecordVisitor visitor)
       throws IOException {
-    
+
     reader.scanFrames(
         fromLsn,
         toLsn,

@@ -1,12 +1,13 @@
 package io.nvlog.internal.log;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import io.nvlog.internal.medium.Scheduler;
 import io.nvlog.internal.ring.Horizon;
+import io.nvlog.internal.ring.Status;
 import java.io.IOException;
 import java.util.Queue;
-import io.nvlog.internal.medium.Scheduler;
-import io.nvlog.internal.ring.Status;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
 /** Completes the futures of commits that wait for a sync. */
 final class AsyncCommits {
   private final Horizon horizon;

@@ -1,12 +1,13 @@
 package io.nvlog.internal.log;
 
-import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.io.Closeable;
-import java.util.Deque;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameType;
+import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+
 /**
  * Follows a transaction's back pointers, over what it has rolled back. The records that remain are
  * its <em>live</em> ones. Not thread-safe.
@@ -28,7 +29,9 @@ final class Chain implements Closeable {
     return cursor;
   }
 
-  /** Loads the newest live record at or before a frame, and returns its LSN, or 0 if there is none. */
+  /**
+   * Loads the newest live record at or before a frame, and returns its LSN, or 0 if there is none.
+   */
   long loadLive(long frameLsn) throws IOException {
     long lsn = frameLsn;
     while (lsn != 0) {
@@ -53,7 +56,8 @@ final class Chain implements Closeable {
    * Visits, oldest first, the live records of the transaction whose commit frame is loaded.
    *
    * <p>The pointers lead the other way, and the LSNs of a huge transaction might not fit in memory.
-   * So the walk back keeps only the newest LSN of each batch, and walks each batch again in its turn.
+   * So the walk back keeps only the newest LSN of each batch, and walks each batch again in its
+   * turn.
    *
    * @param withUpdates false to pass over a transaction that is made of updates
    * @return whether any record was visited
@@ -85,8 +89,8 @@ final class Chain implements Closeable {
         batch[i] = loadPreviousLive();
       }
       visitBatch(BATCH, commitLsn, lastLsn, visitor);
- }
- return true;
+    }
+    return true;
   }
 
   private void visitBatch(int count, long commitLsn, long lastLsn, RecordVisitor visitor)

@@ -1,12 +1,13 @@
 package io.nvlog.internal.log;
 
-import java.io.IOException;
-import io.nvlog.internal.recovery.OpenedLog;
+import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.medium.Scheduler;
+import io.nvlog.internal.recovery.OpenedLog;
 import io.nvlog.internal.ring.Space;
 import io.nvlog.internal.ring.Status;
-import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.ring.Superblocks;
+import java.io.IOException;
+
 /** Decides when the application is asked for a checkpoint. It runs on one thread. */
 final class CheckpointTrigger implements IoAction {
   /** Writers that wait wake the trigger all the time, and the listener must not be flooded. */

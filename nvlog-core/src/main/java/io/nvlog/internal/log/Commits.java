@@ -1,9 +1,10 @@
 package io.nvlog.internal.log;
 
-import java.io.Closeable;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameType;
+import java.io.Closeable;
 import java.io.IOException;
+
 /**
  * A place in a log, from which committed transactions are read in commit order. It needs no table
  * of open transactions, because a commit frame leads to all of its records. Not thread-safe.
@@ -31,7 +32,8 @@ public final class Commits implements Closeable {
    * @param boundLsn how far the log is whole
    * @return false if there is none
    */
-  public boolean visitNext(long beforeLsn, long boundLsn, RecordVisitor visitor) throws IOException {
+  public boolean visitNext(long beforeLsn, long boundLsn, RecordVisitor visitor)
+      throws IOException {
     while (position < beforeLsn) {
       cursor.load(position, boundLsn);
       FrameType type = cursor.type();

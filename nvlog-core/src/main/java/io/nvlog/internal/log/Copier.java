@@ -1,14 +1,16 @@
 package io.nvlog.internal.log;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
+import io.nvlog.PayloadWriter;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import io.nvlog.PayloadWriter;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
 /**
  * Moves one kind of payload into a log buffer. The kinds share one append path this way, and the
- * payload needs no wrapper. The copy comes before the reservation, so if it throws, nothing is stuck.
+ * payload needs no wrapper. The copy comes before the reservation, so if it throws, nothing is
+ * stuck.
  *
  * @param <T> the kind
  */

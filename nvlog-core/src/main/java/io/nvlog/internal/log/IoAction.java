@@ -1,6 +1,7 @@
 package io.nvlog.internal.log;
 
 import java.io.IOException;
+
 /** Work that may fail. */
 @FunctionalInterface
 public interface IoAction {

@@ -1,16 +1,17 @@
 package io.nvlog.internal.log;
 
-import io.nvlog.internal.format.Frame;
-import io.nvlog.internal.format.FrameType;
-import java.io.IOException;
-import io.nvlog.internal.ring.Lane;
 import io.nvlog.error.LogClosedException;
 import io.nvlog.error.LogFullException;
 import io.nvlog.error.NotWrittenException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.nvlog.error.TooLargeException;
+import io.nvlog.internal.format.Frame;
+import io.nvlog.internal.format.FrameType;
 import io.nvlog.internal.recovery.Verdict;
+import io.nvlog.internal.ring.Lane;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A transaction of several frames, each pointing back at the one before. It owns a lane from its
  * first record to its end. One thread uses it at a time.
@@ -107,7 +108,9 @@ public final class OpenTransaction {
           file, "the transaction would pass the limit of " + usable + " bytes" + advice);
     }
     throw new LogFullException(
-        file, "the log has filled up since this transaction began at LSN " + firstLsn + advice, null);
+        file,
+        "the log has filled up since this transaction began at LSN " + firstLsn + advice,
+        null);
   }
 
   /** Returns the newest record that is not rolled back, or 0. */
@@ -205,7 +208,8 @@ public final class OpenTransaction {
 
   /**
    * Never staged: once the engine lets go of the page, another transaction's change to it could
-   * survive a crash that this frame did not, and the update would be undone again, over that change.
+   * survive a crash that this frame did not, and the update would be undone again, over that
+   * change.
    */
   private long logTakeBack(long undoNextLsn, byte @Nullable [] payload, long budget)
       throws IOException {

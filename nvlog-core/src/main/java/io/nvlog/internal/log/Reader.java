@@ -3,14 +3,15 @@ package io.nvlog.internal.log;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameType;
-import io.nvlog.internal.ring.Horizon;
-import java.io.IOException;
-import io.nvlog.internal.recovery.LogBytes;
-import io.nvlog.internal.recovery.OpenedLog;
 import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.medium.Scheduler;
+import io.nvlog.internal.recovery.LogBytes;
+import io.nvlog.internal.recovery.OpenedLog;
+import io.nvlog.internal.ring.Horizon;
 import io.nvlog.internal.ring.Space;
 import io.nvlog.internal.ring.Status;
+import java.io.IOException;
+
 /** Reads a running log, in commit order or in LSN order. Thread-safe. */
 public final class Reader {
   private final LogBytes bytes;
@@ -32,7 +33,8 @@ public final class Reader {
     status.checkRunning();
     long endLsn = space.tail();
     if (lsn < 0 || lsn > endLsn) {
-      throw new IllegalArgumentException("LSN " + lsn + " is outside the log, which ends at " + endLsn);
+      throw new IllegalArgumentException(
+          "LSN " + lsn + " is outside the log, which ends at " + endLsn);
     }
   }
 
@@ -110,7 +112,8 @@ public final class Reader {
     long endLsn = space.tail();
     try (FrameCursor cursor = bytes.cursor()) {
       // A frame that is whole can be read at once, whatever its neighbours are doing.
-      boolean found = lsn % Frame.LINE == 0 && lsn < endLsn && lsn > 0 && cursor.tryLoad(lsn, endLsn);
+      boolean found =
+          lsn % Frame.LINE == 0 && lsn < endLsn && lsn > 0 && cursor.tryLoad(lsn, endLsn);
       if (!found && lsn < endLsn) {
         horizon.awaitWritten(lsn + 1);
         found = bytes.seek(cursor, lsn, horizon.written()) == lsn;

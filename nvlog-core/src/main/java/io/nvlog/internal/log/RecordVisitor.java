@@ -2,6 +2,7 @@ package io.nvlog.internal.log;
 
 import io.nvlog.internal.format.FrameCursor;
 import java.io.IOException;
+
 /** Sees records where a cursor holds them. It must not move the cursor. */
 @FunctionalInterface
 public interface RecordVisitor {

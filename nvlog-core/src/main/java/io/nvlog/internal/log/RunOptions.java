@@ -1,6 +1,7 @@
 package io.nvlog.internal.log;
 
 import io.nvlog.FlushPolicy;
+
 /**
  * How a log behaves while it is open.
  *

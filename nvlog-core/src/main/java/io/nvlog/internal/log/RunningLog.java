@@ -1,24 +1,25 @@
 package io.nvlog.internal.log;
 
-import io.nvlog.internal.ring.Appender;
-import java.util.ArrayList;
-import java.io.Closeable;
-import io.nvlog.internal.medium.Device;
 import io.nvlog.Durability;
-import io.nvlog.internal.ring.Horizon;
-import java.io.IOException;
-import io.nvlog.internal.ring.Lanes;
-import java.lang.System.Logger.Level;
-import java.util.List;
-import java.util.concurrent.locks.Lock;
 import io.nvlog.Medium;
-import org.jspecify.annotations.Nullable;
-import io.nvlog.internal.recovery.OpenedLog;
+import io.nvlog.internal.medium.Device;
 import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.medium.Scheduler;
+import io.nvlog.internal.recovery.OpenedLog;
+import io.nvlog.internal.ring.Appender;
+import io.nvlog.internal.ring.Horizon;
+import io.nvlog.internal.ring.Lanes;
 import io.nvlog.internal.ring.Space;
 import io.nvlog.internal.ring.Status;
 import io.nvlog.internal.ring.Superblocks;
+import java.io.Closeable;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.Lock;
+import org.jspecify.annotations.Nullable;
+
 /** The parts of an open log, wired together, and their life cycle. */
 public final class RunningLog implements Closeable {
   /** Growth wakes the archiver and the trigger; this only bounds a retry. */
@@ -82,7 +83,8 @@ public final class RunningLog implements Closeable {
             status.file() + " is on a file system in memory, and will not survive a machine crash");
       }
     }
-    workers.add(new Worker(scheduler, status, "flusher", options.flushIntervalNanos(), this::flush));
+    workers.add(
+        new Worker(scheduler, status, "flusher", options.flushIntervalNanos(), this::flush));
     Worker reclaimer = new Worker(scheduler, status, "truncator", RETRY_NANOS, this::freeSpace);
     workers.add(reclaimer);
     Worker listener = trigger;
@@ -150,9 +152,10 @@ public final class RunningLog implements Closeable {
 
   @Override
   public void close() throws IOException {
+    boolean first = false;
     closeLock.lock();
-    boolean first = !closed;
     try {
+      first = !closed;
       if (first) {
         closed = true;
         shutDown();

@@ -1,28 +1,31 @@
 package io.nvlog.internal.log;
 
+import static java.util.Objects.requireNonNull;
+
 import io.nvlog.internal.archive.Archive;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameType;
+import io.nvlog.internal.format.Superblock;
+import io.nvlog.internal.format.Superblock.Checkpoint;
+import io.nvlog.internal.medium.Scheduler;
+import io.nvlog.internal.recovery.LogBytes;
+import io.nvlog.internal.recovery.OpenedLog;
 import io.nvlog.internal.ring.Horizon;
-import java.io.IOException;
 import io.nvlog.internal.ring.Lane;
 import io.nvlog.internal.ring.Lanes;
-import java.lang.System.Logger.Level;
-import java.util.concurrent.locks.Lock;
-import io.nvlog.internal.recovery.LogBytes;
-import org.jspecify.annotations.Nullable;
-import io.nvlog.internal.recovery.OpenedLog;
 import io.nvlog.internal.ring.Ring;
-import io.nvlog.internal.medium.Scheduler;
 import io.nvlog.internal.ring.Space;
 import io.nvlog.internal.ring.Status;
-import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.ring.Superblocks;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.util.concurrent.locks.Lock;
 import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
-import io.nvlog.internal.format.Superblock.Checkpoint;
+import org.jspecify.annotations.Nullable;
 
-/** Moves the head, by checkpoints and by archiving, one at a time. Writers never wait for its lock. */
+/**
+ * Moves the head, by checkpoints and by archiving, one at a time. Writers never wait for its lock.
+ */
 public final class Truncation {
   private static final long MAX_SEGMENT_LENGTH = 64L << 20;
 

@@ -2,6 +2,7 @@ package io.nvlog.internal.log;
 
 import io.nvlog.internal.format.FrameCursor;
 import java.io.IOException;
+
 /** Takes back the effect of one update. */
 @FunctionalInterface
 public interface Undoer {

@@ -1,12 +1,13 @@
 package io.nvlog.internal.log;
 
-import java.io.IOException;
-import java.lang.System.Logger.Level;
 import io.nvlog.error.LogClosedException;
-import java.lang.System.Logger;
-import org.jspecify.annotations.Nullable;
 import io.nvlog.internal.medium.Scheduler;
 import io.nvlog.internal.ring.Status;
+import java.io.IOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import org.jspecify.annotations.Nullable;
+
 /** A background thread that runs a job at an interval, and whenever it is woken. */
 final class Worker {
   static final Logger LOGGER = System.getLogger("io.nvlog");
@@ -20,8 +21,6 @@ final class Worker {
   private volatile @Nullable Thread thread;
   private volatile boolean woken;
   private volatile boolean stopping;
-
-  
 
   Worker(Scheduler scheduler, Status status, String role, long intervalNanos, IoAction job) {
     this.scheduler = scheduler;

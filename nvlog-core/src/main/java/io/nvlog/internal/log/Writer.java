@@ -1,20 +1,21 @@
 package io.nvlog.internal.log;
 
-import io.nvlog.internal.ring.Appender;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.CompletableFuture;
 import io.nvlog.FlushPolicy;
+import io.nvlog.error.TooLargeException;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameType;
-import java.io.IOException;
+import io.nvlog.internal.recovery.OpenedLog;
+import io.nvlog.internal.ring.Appender;
 import io.nvlog.internal.ring.Lane;
 import io.nvlog.internal.ring.Lanes;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.nvlog.internal.recovery.OpenedLog;
 import io.nvlog.internal.ring.Space;
 import io.nvlog.internal.ring.Status;
-import io.nvlog.error.TooLargeException;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
 /** Writes one-record transactions, and starts the others. */
 public final class Writer {
   final Lanes lanes;
@@ -63,7 +64,9 @@ public final class Writer {
     this.maxRecordLength = (int) Math.min(log.ring().capacity() / 4, Frame.MAX_PAYLOAD_LENGTH);
     this.losers =
         new AtomicReference<>(
-            log.verdict().losers().stream().map(loser -> OpenTransaction.resume(this, loser)).toList());
+            log.verdict().losers().stream()
+                .map(loser -> OpenTransaction.resume(this, loser))
+                .toList());
   }
 
   /** Commits a transaction of one record, and returns its LSN. */
@@ -159,8 +162,8 @@ public final class Writer {
   }
 
   /**
-   * Returns how much of an undo budget to prepay. With an archive a transaction can outgrow the ring,
-   * so past a point its compensations wait for the archive as any record does.
+   * Returns how much of an undo budget to prepay. With an archive a transaction can outgrow the
+   * ring, so past a point its compensations wait for the archive as any record does.
    */
   long prepayable(long undoBudget) {
     return transactionsPinRing

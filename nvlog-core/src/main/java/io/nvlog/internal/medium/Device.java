@@ -1,15 +1,17 @@
 package io.nvlog.internal.medium;
 
-import java.io.Closeable;
 import io.nvlog.Durability;
-import java.io.IOException;
 import io.nvlog.Medium;
+import java.io.Closeable;
+import java.io.IOException;
+
 /**
  * A mapped file or device. Thread-safe.
  *
  * <p>Bytes are on stable storage after {@link #store}, a {@link #fence} on the same thread, and a
- * {@link #sync} on any. Each medium needs only one of the last two, and makes the other free. Before
- * that, any of the bytes may have landed or not, in any order, in aligned units of at least 8.
+ * {@link #sync} on any. Each medium needs only one of the last two, and makes the other free.
+ * Before that, any of the bytes may have landed or not, in any order, in aligned units of at least
+ * 8.
  */
 public interface Device extends Closeable {
   /** Returns the medium, which is never {@link Medium#AUTO}. */
@@ -28,14 +30,15 @@ public interface Device extends Closeable {
   void store(long offset, byte[] source, int from, int length) throws IOException;
 
   /**
-   * Raises an aligned little-endian word to at least {@code value}, atomically. It counts as a store
-   * by this thread even if another had raised the word first. It may race with {@link #close}.
+   * Raises an aligned little-endian word to at least {@code value}, atomically. It counts as a
+   * store by this thread even if another had raised the word first. It may race with {@link
+   * #close}.
    */
   void raise(long offset, long value) throws IOException;
 
   /**
-   * Waits until this thread's stores are in memory, and visible to other threads. It covers one CPU,
-   * so a virtual thread must not block between a store and its fence.
+   * Waits until this thread's stores are in memory, and visible to other threads. It covers one
+   * CPU, so a virtual thread must not block between a store and its fence.
    */
   void fence();
 

@@ -1,19 +1,19 @@
 package io.nvlog.internal.medium;
 
-import jdk.nio.mapmode.ExtendedMapMode;
-import java.io.FileNotFoundException;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.nvlog.error.LogFormatException;
-import java.nio.channels.FileChannel.MapMode;
 import io.nvlog.Medium;
+import io.nvlog.error.LogFormatException;
 import io.nvlog.error.MediumUnavailableException;
-import java.nio.file.NoSuchFileException;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.Set;
 import io.nvlog.internal.medium.Disk.Mapping;
 import io.nvlog.internal.medium.MappedDevice.Backing;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.channels.FileChannel.MapMode;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+import jdk.nio.mapmode.ExtendedMapMode;
 
 /**
  * Picks the {@link Device} for a path and a medium. Only the kernel is believed about DAX, because

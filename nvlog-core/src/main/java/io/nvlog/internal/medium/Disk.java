@@ -1,13 +1,15 @@
 package io.nvlog.internal.medium;
 
+import static java.util.Objects.requireNonNull;
+
+import io.nvlog.Medium;
+import io.nvlog.error.LogLockedException;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
-import java.util.List;
-import io.nvlog.error.LogLockedException;
-import io.nvlog.Medium;
 import java.nio.file.Path;
-import static java.util.Objects.requireNonNull;
+import java.util.List;
+
 /** The file system. No operation is broken off by an interrupt. */
 public interface Disk {
   /** Ends the name of a file that {@link #publish} has not finished. */

@@ -1,13 +1,14 @@
 package io.nvlog.internal.medium;
 
-import java.nio.channels.AsynchronousFileChannel;
+import io.nvlog.Medium;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
-import java.io.IOException;
-import io.nvlog.Medium;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads through the mapping, and writes with system calls.
  *

@@ -1,7 +1,8 @@
 package io.nvlog.internal.medium;
 
-import java.util.random.RandomGenerator;
 import java.security.SecureRandom;
+import java.util.random.RandomGenerator;
+
 /** The machine that a log runs on. */
 public record Host(Disk disk, Scheduler scheduler, RandomGenerator random) {
   /** Returns the real machine. */

@@ -1,7 +1,8 @@
 package io.nvlog.internal.medium;
 
-import java.io.IOException;
 import io.nvlog.Medium;
+import java.io.IOException;
+
 /** A DAX file without libpmem. The JDK cannot flush without a fence, so each store has its own. */
 final class JdkDaxDevice extends MappedDevice {
   JdkDaxDevice(MappedFile mapped) {

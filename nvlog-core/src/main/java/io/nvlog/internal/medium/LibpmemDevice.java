@@ -2,6 +2,7 @@ package io.nvlog.internal.medium;
 
 import io.nvlog.Medium;
 import java.util.Objects;
+
 /** Non-temporal stores and a store fence, through libpmem: {@code PMEM} and its emulation. */
 final class LibpmemDevice extends MappedDevice {
   private final long address;

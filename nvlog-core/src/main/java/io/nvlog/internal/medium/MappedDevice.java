@@ -1,12 +1,14 @@
 package io.nvlog.internal.medium;
 
+import static java.util.Objects.requireNonNull;
+
 import io.nvlog.Durability;
+import io.nvlog.Medium;
 import java.io.IOException;
 import java.util.concurrent.locks.Lock;
-import io.nvlog.Medium;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.locks.ReentrantLock;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** What the media share: a mapping to read from, and syncs that remember a failure. */
 abstract sealed class MappedDevice implements Device
     permits FileDevice, JdkDaxDevice, LibpmemDevice, PageCacheDevice {

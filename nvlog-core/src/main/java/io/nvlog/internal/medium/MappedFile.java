@@ -1,24 +1,26 @@
 package io.nvlog.internal.medium;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.ByteOrder;
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.concurrent.locks.LockSupport;
-import java.nio.channels.FileChannel.MapMode;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
 import java.io.RandomAccessFile;
-import java.util.concurrent.TimeUnit;
 import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
-import static java.util.Objects.requireNonNull;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel.MapMode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
 /** A file or a DAX device as one {@link MemorySegment}, with what every medium needs of it. */
 final class MappedFile implements Closeable {
   private static final VarHandle WORD =
@@ -39,12 +41,14 @@ final class MappedFile implements Closeable {
   }
 
   /** Maps all of a file. */
+  @SuppressWarnings("MustBeClosedChecker") // close() closes the arena
   static MappedFile ofFile(Path path, MapMode mode, boolean readOnly) throws IOException {
     RandomAccessFile file = SystemDisk.openRandomAccess(path, readOnly);
     Arena arena = Arena.ofShared();
     boolean interrupted = Thread.interrupted();
     try {
-      return new MappedFile(path, arena, file.getChannel().map(mode, 0, file.length(), arena), file);
+      return new MappedFile(
+          path, arena, file.getChannel().map(mode, 0, file.length(), arena), file);
     } catch (IOException | RuntimeException e) {
       arena.close();
       Resources.closeAfter(e, file);
@@ -57,6 +61,7 @@ final class MappedFile implements Closeable {
   }
 
   /** Maps a DAX device, which the JDK cannot. */
+  @SuppressWarnings("MustBeClosedChecker") // close() closes the arena
   static MappedFile ofDevice(Path path) throws IOException {
     Arena arena = Arena.ofShared();
     try {

@@ -1,6 +1,7 @@
 package io.nvlog.internal.medium;
 
 import io.nvlog.Medium;
+
 /** Plain stores to the mapping, and msync. */
 final class PageCacheDevice extends MappedDevice {
   PageCacheDevice(MappedFile mapped, Backing backing) {

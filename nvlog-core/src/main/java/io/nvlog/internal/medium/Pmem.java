@@ -1,17 +1,17 @@
 package io.nvlog.internal.medium;
 
+import io.nvlog.error.MediumUnavailableException;
+import io.nvlog.internal.libpmem.LibPmem;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
-import java.io.IOException;
 import java.lang.foreign.Linker;
-import io.nvlog.error.MediumUnavailableException;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
-import java.util.Optional;
-import java.nio.file.Path;
 import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
-import io.nvlog.internal.libpmem.LibPmem;
+import java.lang.invoke.MethodHandle;
+import java.nio.file.Path;
+import java.util.Optional;
 
 /** The calls into libpmem. Ask {@link #problem()} before any other. */
 @SuppressWarnings("restricted")

@@ -1,9 +1,10 @@
 package io.nvlog.internal.medium;
 
-import java.util.ArrayDeque;
 import java.io.Closeable;
-import java.util.Deque;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
 /** Things to close together, last first. Not thread-safe. */
 public final class Resources implements Closeable {
   private final Deque<Closeable> open = new ArrayDeque<>();

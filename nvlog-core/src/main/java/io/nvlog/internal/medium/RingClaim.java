@@ -1,18 +1,20 @@
 package io.nvlog.internal.medium;
 
+import static java.util.Objects.requireNonNull;
+
+import io.nvlog.error.LogLockedException;
+import java.io.IOException;
 import java.nio.channels.AsynchronousFileChannel;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import java.io.IOException;
-import io.nvlog.error.LogLockedException;
 import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Keeps a second writer off a ring.
  *

@@ -2,6 +2,7 @@ package io.nvlog.internal.medium;
 
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
+
 /** Threads, waits and time. The log blocks in no other way. */
 public interface Scheduler {
   /** Starts a daemon thread. */

@@ -1,25 +1,26 @@
 package io.nvlog.internal.medium;
 
-import java.nio.channels.AsynchronousFileChannel;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.channels.FileChannel;
+import io.nvlog.error.LogFormatException;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import io.nvlog.error.LogFormatException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.io.RandomAccessFile;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.UUID;
-import java.io.UncheckedIOException;
+import java.util.stream.Stream;
+
 /**
  * The real file system. It avoids {@link FileChannel}, which an interrupt closes, in favour of
  * streams and of the synchronous methods of {@link AsynchronousFileChannel}.
@@ -99,7 +100,11 @@ final class SystemDisk implements Disk {
       throw new FileSystemException(
           file.toString(),
           null,
-          "No space left on device: it needs " + expectedSize + " bytes, and " + free + " are free");
+          "No space left on device: it needs "
+              + expectedSize
+              + " bytes, and "
+              + free
+              + " are free");
     }
     FileOutputStream stream = new FileOutputStream(file.toFile());
     return new Output() {

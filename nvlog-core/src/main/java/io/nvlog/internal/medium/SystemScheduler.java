@@ -3,6 +3,7 @@ package io.nvlog.internal.medium;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+
 /** The JVM's threads and clock. */
 final class SystemScheduler implements Scheduler {
   private static final int SPINS = 64;
@@ -11,7 +12,11 @@ final class SystemScheduler implements Scheduler {
 
   @Override
   public Thread start(String name, Runnable task) {
-    return Thread.ofPlatform().name(name).daemon().inheritInheritableThreadLocals(false).start(task);
+    return Thread.ofPlatform()
+        .name(name)
+        .daemon()
+        .inheritInheritableThreadLocals(false)
+        .start(task);
   }
 
   @Override

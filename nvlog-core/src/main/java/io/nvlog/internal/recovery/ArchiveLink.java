@@ -1,18 +1,19 @@
 package io.nvlog.internal.recovery;
 
-import io.nvlog.internal.archive.Archive;
-import io.nvlog.error.ArchiveMismatchException;
-import io.nvlog.internal.medium.Disk;
-import java.io.IOException;
-import io.nvlog.error.LogDamagedException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
-import io.nvlog.internal.medium.Resources;
-import io.nvlog.internal.format.Superblock;
-import io.nvlog.internal.format.SuperblockLayout;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.nvlog.error.ArchiveMismatchException;
+import io.nvlog.error.LogDamagedException;
+import io.nvlog.internal.archive.Archive;
+import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.Superblock.ArchiveSetting;
+import io.nvlog.internal.format.SuperblockLayout;
+import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.medium.Resources;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether a folder is the archive of a ring. The log's identity counts, not the path. */
 final class ArchiveLink {
@@ -40,7 +41,9 @@ final class ArchiveLink {
       if (Archive.hasFiles(disk, named)) {
         throw new ArchiveMismatchException(
             file,
-            "there is no log here, but " + named + " holds the archive of one; bring that log back,"
+            "there is no log here, but "
+                + named
+                + " holds the archive of one; bring that log back,"
                 + " or name another folder");
       }
       disk.createFolder(named);

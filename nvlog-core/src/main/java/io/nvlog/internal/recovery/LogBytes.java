@@ -1,23 +1,25 @@
 package io.nvlog.internal.recovery;
 
+import static java.util.Objects.requireNonNull;
+
+import io.nvlog.LsnRange;
+import io.nvlog.error.LogTruncatedException;
 import io.nvlog.internal.archive.Archive;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameSource;
-import java.io.IOException;
-import java.util.List;
-import io.nvlog.error.LogTruncatedException;
-import io.nvlog.LsnRange;
-import java.util.Map;
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.ring.Ring;
 import io.nvlog.internal.ring.Status;
-import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.ring.Superblocks;
-import java.util.TreeMap;
+import java.io.IOException;
 import java.lang.invoke.VarHandle;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A log's bytes, wherever they are now: in the ring from the head on, and in the archive before it.
  * Readers take no lock. They copy from the ring, and then check that the head has not passed.

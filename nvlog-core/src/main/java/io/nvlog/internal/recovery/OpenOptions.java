@@ -1,9 +1,10 @@
 package io.nvlog.internal.recovery;
 
 import io.nvlog.Medium;
-import org.jspecify.annotations.Nullable;
 import io.nvlog.OpenMode;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What to open, and how.
  *

@@ -1,12 +1,13 @@
 package io.nvlog.internal.recovery;
 
 import io.nvlog.internal.archive.Archive;
-import org.jspecify.annotations.Nullable;
+import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.ring.Ring;
 import io.nvlog.internal.ring.Status;
-import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.ring.Superblocks;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A log that is claimed, mapped and recovered, with no thread of its own yet.
  *

@@ -1,27 +1,28 @@
 package io.nvlog.internal.recovery;
 
+import static java.util.Objects.requireNonNull;
+
+import io.nvlog.Medium;
+import io.nvlog.OpenMode;
+import io.nvlog.error.MediumUnavailableException;
 import io.nvlog.internal.archive.Archive;
+import io.nvlog.internal.format.FrameCursor;
+import io.nvlog.internal.format.LogIdentity;
+import io.nvlog.internal.format.Superblock;
+import io.nvlog.internal.format.Superblock.AtHole;
+import io.nvlog.internal.format.SuperblockLayout;
+import io.nvlog.internal.format.SuperblockLayout.Header;
 import io.nvlog.internal.medium.Device;
 import io.nvlog.internal.medium.Disk;
-import java.nio.file.FileAlreadyExistsException;
-import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.medium.Host;
-import java.io.IOException;
-import io.nvlog.internal.format.LogIdentity;
-import io.nvlog.Medium;
-import io.nvlog.error.MediumUnavailableException;
-import java.nio.file.NoSuchFileException;
-import io.nvlog.OpenMode;
-import java.nio.file.Path;
 import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.ring.Ring;
 import io.nvlog.internal.ring.Status;
-import io.nvlog.internal.format.Superblock;
-import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.ring.Superblocks;
-import static java.util.Objects.requireNonNull;
-import io.nvlog.internal.format.Superblock.AtHole;
-import io.nvlog.internal.format.SuperblockLayout.Header;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 
 /** Opens one log. Everything that can refuse it comes before anything that changes it. */
 public final class Opener {
@@ -51,7 +52,8 @@ public final class Opener {
     boolean isDevice = disk.isDevice(file);
     Disk.Claim claim = resources.add(disk.claim(file, options.readOnly()));
     if (!isDevice && mustCreate(disk.exists(file))) {
-      RingFiles.write(disk, file, newSuperblock(RingFiles.capacityOfFile(options.capacity())), null);
+      RingFiles.write(
+          disk, file, newSuperblock(RingFiles.capacityOfFile(options.capacity())), null);
     }
     // The header has a mapping of its own, so that its syncs do not queue behind the ring's.
     Device headerDevice = map();
@@ -81,7 +83,8 @@ public final class Opener {
   }
 
   private Device map() throws IOException {
-    var mapping = new Disk.Mapping(options.medium(), options.readOnly(), options.writeLatencyNanos());
+    var mapping =
+        new Disk.Mapping(options.medium(), options.readOnly(), options.writeLatencyNanos());
     try {
       return resources.add(disk.map(file, mapping));
     } catch (MediumUnavailableException e) {

@@ -1,21 +1,22 @@
 package io.nvlog.internal.recovery;
 
-import java.util.Arrays;
-import io.nvlog.internal.medium.Device;
-import io.nvlog.internal.medium.Disk;
-import java.io.IOException;
-import io.nvlog.internal.format.LimitWord;
+import static java.util.Objects.requireNonNull;
+
 import io.nvlog.error.LogDamagedException;
 import io.nvlog.error.LogFormatException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.nvlog.internal.ring.Ring;
-import java.nio.charset.StandardCharsets;
+import io.nvlog.error.TooLargeException;
+import io.nvlog.internal.format.LimitWord;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.SuperblockLayout;
-import io.nvlog.error.TooLargeException;
-import static java.util.Objects.requireNonNull;
 import io.nvlog.internal.format.SuperblockLayout.Header;
+import io.nvlog.internal.medium.Device;
+import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.ring.Ring;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Makes, reads and blanks whole ring files and devices. */
 public final class RingFiles {

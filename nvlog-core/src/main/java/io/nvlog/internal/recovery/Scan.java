@@ -1,16 +1,16 @@
 package io.nvlog.internal.recovery;
 
-import java.util.ArrayList;
+import io.nvlog.LsnRange;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameType;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import io.nvlog.LsnRange;
-import java.util.Map;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.Superblock.AtHole;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Reads a log from its oldest needed frame to its limit, and decides what it holds. It writes

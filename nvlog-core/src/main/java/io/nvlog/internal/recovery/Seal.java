@@ -1,9 +1,10 @@
 package io.nvlog.internal.recovery;
 
-import io.nvlog.internal.format.Frame;
-import java.io.IOException;
 import io.nvlog.LsnRange;
+import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.ring.Ring;
+import java.io.IOException;
+
 /**
  * Makes a verdict final. Afterwards the ring is an unbroken run of whole frames and marked gaps, so
  * no reader has to know about holes. A crash at any point leaves the verdict as it was.

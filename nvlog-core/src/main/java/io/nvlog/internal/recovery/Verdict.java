@@ -1,7 +1,8 @@
 package io.nvlog.internal.recovery;
 
-import java.util.List;
 import io.nvlog.LsnRange;
+import java.util.List;
+
 /**
  * What a scan decided.
  *

@@ -1,10 +1,10 @@
 package io.nvlog.internal.ring;
 
+import io.nvlog.Medium;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameType;
-import java.io.IOException;
-import io.nvlog.Medium;
 import io.nvlog.internal.format.Superblock.AtHole;
+import java.io.IOException;
 
 /** The append path: reserve, checksum, store, fence. It takes no lock and allocates nothing. */
 public final class Appender {

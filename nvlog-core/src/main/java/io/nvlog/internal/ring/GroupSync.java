@@ -1,9 +1,11 @@
 package io.nvlog.internal.ring;
 
+import static java.util.Objects.requireNonNull;
+
+import io.nvlog.internal.medium.Scheduler;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import io.nvlog.internal.medium.Scheduler;
-import static java.util.Objects.requireNonNull;
+
 /**
  * Group commit. One waiter at a time leads, and syncs for everyone. It then wakes the next leader
  * and those whom its sync covered, and nobody else. It allocates nothing.

@@ -1,11 +1,12 @@
 package io.nvlog.internal.ring;
 
+import io.nvlog.Medium;
+import io.nvlog.error.LogFailedException;
+import io.nvlog.internal.medium.Scheduler;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
-import io.nvlog.error.LogFailedException;
-import io.nvlog.Medium;
-import io.nvlog.internal.medium.Scheduler;
+
 /**
  * How far the log is whole. Writers finish in any order and tell nobody, so whoever needs to know
  * works it out from the lanes, and persists other transactions' staged frames on the way.

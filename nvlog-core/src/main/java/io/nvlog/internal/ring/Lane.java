@@ -1,11 +1,12 @@
 package io.nvlog.internal.ring;
 
-import java.util.Arrays;
-import java.lang.invoke.ConstantBootstraps;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameType;
+import java.lang.invoke.ConstantBootstraps;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+
 /**
  * The log buffer of one transaction, and the three LSNs by which others see what that transaction
  * is doing. One thread owns a lane at a time, and only the owner writes to it.
@@ -100,7 +101,9 @@ public final class Lane {
     return pinned;
   }
 
-  /** Keeps checkpoints from freeing the log at an LSN and above, or lets them with {@link #NONE}. */
+  /**
+   * Keeps checkpoints from freeing the log at an LSN and above, or lets them with {@link #NONE}.
+   */
   public void pinRelease(long lsn) {
     PINNED.setRelease(this, lsn);
   }

@@ -1,13 +1,14 @@
 package io.nvlog.internal.ring;
 
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The lanes of a log, handed out without a lock. A thread gets the same one back each time, so its
  * buffer stays in its cache. When many transactions are open, further lanes are made and dropped.

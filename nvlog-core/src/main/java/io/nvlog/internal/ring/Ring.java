@@ -1,10 +1,11 @@
 package io.nvlog.internal.ring;
 
-import io.nvlog.internal.medium.Device;
 import io.nvlog.internal.format.Frame;
-import java.io.IOException;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.SuperblockLayout;
+import io.nvlog.internal.medium.Device;
+import java.io.IOException;
+
 /** A device's ring, addressed by LSN. A frame that reaches the end goes on at the start. */
 public final class Ring {
   private static final long START = SuperblockLayout.HEADER_LENGTH;
@@ -46,8 +47,8 @@ public final class Ring {
   }
 
   /**
-   * Stores each frame of a buffer that lies from one LSN up to another at its own LSN. Neighbours go
-   * in one copy.
+   * Stores each frame of a buffer that lies from one LSN up to another at its own LSN. Neighbours
+   * go in one copy.
    */
   void storeFrames(byte[] frames, int length, long fromLsn, long toLsn) throws IOException {
     int at = 0;
@@ -59,7 +60,9 @@ public final class Ring {
       long lsn = layout.lsn(frames, start);
       do {
         at += Frame.footprint(frames, at);
-      } while (at < length && layout.lsn(frames, at) == lsn + at - start && lsn + at - start < toLsn);
+      } while (at < length
+          && layout.lsn(frames, at) == lsn + at - start
+          && lsn + at - start < toLsn);
       store(lsn, frames, start, at - start);
     }
   }

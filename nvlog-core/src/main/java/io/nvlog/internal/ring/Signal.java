@@ -1,9 +1,10 @@
 package io.nvlog.internal.ring;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
 import io.nvlog.internal.medium.Scheduler;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+
 /**
  * Threads that wait for news. A waiter enters, checks its condition, parks and leaves. With no
  * waiter, waking costs one read of a line that nobody writes, and it never takes a lock.
@@ -26,8 +27,6 @@ final class Signal {
     count.decrementAndGet();
     waiters.remove(Thread.currentThread());
   }
-
-  
 
   void wakeAll() {
     if (count.get() > 0) {

@@ -1,12 +1,13 @@
 package io.nvlog.internal.ring;
 
+import io.nvlog.error.LogFullException;
+import io.nvlog.internal.format.LimitWord;
+import io.nvlog.internal.medium.Scheduler;
+import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLongArray;
-import java.io.IOException;
-import io.nvlog.internal.format.LimitWord;
-import io.nvlog.error.LogFullException;
 import org.jspecify.annotations.Nullable;
-import io.nvlog.internal.medium.Scheduler;
+
 /**
  * Gives out LSNs and the ring's space, both in one compare-and-set.
  *
@@ -177,8 +178,8 @@ public final class Space {
   /** Lets writers reuse the ring below the head that the superblock now holds. */
   public void headMoved() {
     shortage.set(false);
- headLsn = superblocks.current().headLsn();
- room.wakeAll();
+    headLsn = superblocks.current().headLsn();
+    room.wakeAll();
   }
 
   /** Sets aside room for a transaction that recovery found unfinished. */

@@ -1,13 +1,14 @@
 package io.nvlog.internal.ring;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.io.IOException;
-import java.util.List;
 import io.nvlog.error.LogClosedException;
 import io.nvlog.error.LogFailedException;
-import org.jspecify.annotations.Nullable;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
 /** Whether a log is running, closed or failed. */
 public final class Status {
   private final Path file;

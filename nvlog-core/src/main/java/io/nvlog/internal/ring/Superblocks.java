@@ -1,18 +1,18 @@
 package io.nvlog.internal.ring;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import io.nvlog.internal.medium.Device;
-import java.io.IOException;
-import io.nvlog.internal.format.LimitWord;
-import java.util.concurrent.locks.Lock;
 import io.nvlog.error.LogFailedException;
-import org.jspecify.annotations.Nullable;
-import io.nvlog.internal.medium.Scheduler;
+import io.nvlog.internal.format.LimitWord;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.SuperblockLayout;
-import java.util.function.UnaryOperator;
 import io.nvlog.internal.format.SuperblockLayout.Header;
+import io.nvlog.internal.medium.Device;
+import io.nvlog.internal.medium.Scheduler;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the two copies of the superblock. One is on stable storage before the other is touched, so

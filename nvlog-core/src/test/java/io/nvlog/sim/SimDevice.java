@@ -1,0 +1,236 @@
+package io.nvlog.sim;
+
+import io.nvlog.Durability;
+import io.nvlog.Medium;
+import io.nvlog.internal.medium.Device;
+import io.nvlog.sim.Hook.Outcome;
+import io.nvlog.sim.Step.Kind;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.locks.Lock;
+
+/** One mapping of a simulated file, which behaves as the real device of its medium does. */
+final class SimDevice implements Device {
+  private final Machine machine;
+  private final Storage storage;
+  private final Path path;
+  private final SimFile file;
+  private final Medium medium;
+  private final boolean readOnly;
+  private final int unit;
+  private final Lock syncLock;
+
+  /** The adjacent stores that {@code FILE} has gathered, and that die with the process. */
+  private final ByteArrayOutputStream buffer = new ByteArrayOutputStream(0);
+
+  private final Lock bufferLock;
+  private long bufferOffset;
+  private IOException writeFailure;
+  private IOException syncFailure;
+  private volatile boolean closed;
+
+  SimDevice(Machine machine, Storage storage, Path path, SimFile file, Medium medium, boolean readOnly) {
+    this.machine = machine;
+    this.storage = storage;
+    this.path = path;
+    this.file = file;
+    this.medium = medium;
+    this.readOnly = readOnly;
+    this.unit = medium == Medium.PMEM ? SimFile.WORD : SimFile.SECTOR;
+    this.syncLock = machine.scheduler.newLock();
+    this.bufferLock = machine.scheduler.newLock();
+  }
+
+  @Override
+  public Medium medium() {
+    return medium;
+  }
+
+  @Override
+  public Durability durability() {
+    return medium == Medium.PMEM || medium == Medium.FILE ? Durability.POWER_LOSS : Durability.PROCESS_CRASH;
+  }
+
+  @Override
+  public boolean usesLibpmem() {
+    return false;
+  }
+
+  @Override
+  public long size() {
+    return file.size();
+  }
+
+  @Override
+  public void store(long offset, byte[] source, int from, int length) throws IOException {
+    Objects.checkFromIndexSize(offset, length, size());
+    if (machine.step(Kind.STORE, path, offset) == Outcome.DROP) {
+      return;
+    }
+    if (readOnly || closed) {
+      throw machine.fail(new AssertionError("a store to a closed or read-only mapping kills the JVM"));
+    }
+    if (medium != Medium.FILE) {
+      copyIn(offset, source, from, length);
+      return;
+    }
+    withBuffer(
+        () -> {
+          if (offset != bufferOffset + buffer.size()) {
+            writeBuffer();
+            bufferOffset = offset;
+          }
+          buffer.write(source, from, length);
+        });
+  }
+
+  /** In two parts, in either order, so that a kill or another thread can come between them. */
+  private void copyIn(long offset, byte[] source, int from, int length) {
+    int words = length / SimFile.WORD;
+    if (words < 2) {
+      write(offset, source, from, length);
+      return;
+    }
+    int cut = SimFile.WORD * (1 + machine.nextInt(words - 1));
+    boolean backwards = machine.nextInt(2) == 0;
+    Runnable low = () -> write(offset, source, from, cut);
+    Runnable high = () -> write(offset + cut, source, from + cut, length - cut);
+    (backwards ? high : low).run();
+    machine.step(Kind.MID_STORE, path, offset);
+    (backwards ? low : high).run();
+  }
+
+  private void write(long offset, byte[] source, int from, int length) {
+    machine.change(() -> file.write(offset, source, from, length, unit));
+  }
+
+  private void writeBuffer() throws IOException {
+    if (writeFailure == null && buffer.size() > 0) {
+      byte[] bytes = buffer.toByteArray();
+      if (machine.step(Kind.WRITE_BUFFER, path, bufferOffset) == Outcome.FAIL) {
+        write(bufferOffset, bytes, 0, machine.nextInt(bytes.length) & -SimFile.WORD);
+        writeFailure = new InjectedFault(Kind.WRITE_BUFFER, path);
+      } else {
+        copyIn(bufferOffset, bytes, 0, bytes.length);
+        bufferOffset += bytes.length;
+        buffer.reset();
+      }
+    }
+    if (writeFailure != null) {
+      throw new IOException("write failed", writeFailure);
+    }
+  }
+
+  @Override
+  public void raise(long offset, long value) throws IOException {
+    if (machine.step(Kind.RAISE, path, offset) == Outcome.DROP) {
+      return;
+    }
+    checkOpen();
+    ByteBuffer word = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    withBuffer(this::writeBuffer);
+    machine.change(
+        () -> {
+          file.read(offset, word.array(), 0, Long.BYTES);
+          word.putLong(0, Math.max(value, word.getLong(0)));
+          file.write(offset, word.array(), 0, Long.BYTES, unit);
+        });
+  }
+
+  @Override
+  public void fence() {
+    if ((medium == Medium.PMEM || medium == Medium.EMULATED_PMEM)
+        && machine.step(Kind.FENCE, path, 0) == Outcome.PROCEED) {
+      machine.change(file::fence);
+    }
+  }
+
+  @Override
+  public void sync(long offset, long length) throws IOException {
+    Objects.checkFromIndexSize(offset, length, size());
+    if (medium == Medium.PMEM) {
+      return;
+    }
+    syncLock.lock();
+    try {
+      checkOpen();
+      if (syncFailure == null) {
+        writeBack(offset, length);
+      }
+      if (syncFailure != null) {
+        throw new IOException("sync failed", syncFailure);
+      }
+    } finally {
+      syncLock.unlock();
+    }
+  }
+
+  private void writeBack(long offset, long length) throws IOException {
+    withBuffer(this::writeBuffer);
+    long count;
+    synchronized (storage) {
+      count = file.writeCount();
+    }
+    Outcome outcome = machine.step(Kind.SYNC, path, offset);
+    if (outcome == Outcome.FAIL) {
+      syncFailure = new InjectedFault(Kind.SYNC, path);
+    }
+    if (outcome != Outcome.DROP) {
+      machine.change(() -> file.sync(offset, length, count, syncFailure == null ? null : machine.random));
+    }
+  }
+
+  @Override
+  public void load(long offset, byte[] target, int from, int length) throws IOException {
+    Objects.checkFromIndexSize(offset, length, size());
+    machine.mayPreempt();
+    checkOpen();
+    withBuffer(
+        () -> {
+          if (offset < bufferOffset + buffer.size() && bufferOffset < offset + length) {
+            writeBuffer();
+          }
+        });
+    synchronized (storage) {
+      file.read(offset, target, from, length);
+    }
+  }
+
+  private void withBuffer(Machine.Task<IOException> task) throws IOException {
+    if (medium == Medium.FILE) {
+      bufferLock.lock();
+      try {
+        task.run();
+      } finally {
+        bufferLock.unlock();
+      }
+    }
+  }
+
+  /** As a closed arena does. */
+  private void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("Already closed");
+    }
+  }
+
+  @Override
+  public long fileIdentity() {
+    return file.identity;
+  }
+
+  @Override
+  public void allocate() {}
+
+  @Override
+  public void prefault() {}
+
+  @Override
+  public void close() {
+    closed = true;
+  }
+}

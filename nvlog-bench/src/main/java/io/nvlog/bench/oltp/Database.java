@@ -1,0 +1,110 @@
+package io.nvlog.bench.oltp;
+
+import io.nvlog.Durability;
+import io.nvlog.Medium;
+import io.nvlog.bench.support.MediumFacts;
+import io.nvlog.derby.NvLogStatus;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * An embedded Derby database.
+ *
+ * @param attributes what its URL adds to choose the log; empty for Derby's own
+ */
+public record Database(Path folder, String attributes) {
+  /** The same for every database: enough to hold the tables, so that the log is what differs. */
+  public static final int PAGE_CACHE_PAGES = 32_768;
+
+  private static final String SHUT_DOWN = "08006";
+  private static final String NOT_BOOTED = "XJ004";
+
+  /** Sets up the engine of this JVM. Call it before the first connection. */
+  public static void configureEngine(Path messageFile) {
+    System.setProperty("derby.stream.error.file", messageFile.toString());
+    System.setProperty("derby.storage.pageCacheSize", Integer.toString(PAGE_CACHE_PAGES));
+  }
+
+  /** Creates a stock database with the workload's tables, and shuts it down. */
+  public static Database load(Path folder, Workload workload) throws SQLException {
+    var database = new Database(folder, "");
+    try (Connection connection = database.connect(";create=true");
+        Statement statement = connection.createStatement()) {
+      statement.execute(NvLogStatus.CREATE_FUNCTION);
+      workload.load(connection);
+    }
+    database.shutDown();
+    return database;
+  }
+
+  /** Copies this stock database, which must be shut down. */
+  public Database copyTo(Path target) throws SQLException {
+    return copy(target, "");
+  }
+
+  /** As {@link #copyTo(Path)}, with the copy's log files in a folder of their own. */
+  public Database copyTo(Path target, Path logFolder) throws SQLException {
+    return copy(target, ";logDevice=" + logFolder);
+  }
+
+  /** Returns this database as it is with nvlog, which takes over at the next boot. */
+  public Database withNvlog(Path ring, Medium medium, int capacityMib) {
+    String mediumName = medium.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return new Database(
+        folder,
+        ";nvlog=" + ring + ";nvlogMedium=" + mediumName + ";nvlogCapacity=" + capacityMib + "m");
+  }
+
+  /** Connects, with auto-commit off. The first connection boots, and recovers if it must. */
+  public Connection connect() throws SQLException {
+    return connect(attributes);
+  }
+
+  /** Boots the database, and asks it what nvlog runs on. It is empty on Derby's own log. */
+  public Optional<MediumFacts> nvlogInUse() throws SQLException {
+    try (Connection connection = connect()) {
+      connection.setAutoCommit(true);
+      try (Statement statement = connection.createStatement();
+          ResultSet row = statement.executeQuery(NvLogStatus.QUERY)) {
+        if (!row.next()) {
+          return Optional.empty();
+        }
+        return Optional.of(
+            new MediumFacts(
+                Medium.valueOf(row.getString("MEDIUM")),
+                Durability.valueOf(row.getString("DURABILITY")),
+                row.getBoolean("LIBPMEM")));
+      }
+    }
+  }
+
+  /** Shuts the database down cleanly, if this JVM has booted it. */
+  public void shutDown() throws SQLException {
+    try {
+      connect(";shutdown=true").close();
+    } catch (SQLException e) {
+      if (!SHUT_DOWN.equals(e.getSQLState()) && !NOT_BOOTED.equals(e.getSQLState())) {
+        throw e;
+      }
+    }
+  }
+
+  private Database copy(Path target, String creationAttributes) throws SQLException {
+    var copy = new Database(target, "");
+    copy.connect(";createFrom=" + folder + creationAttributes).close();
+    copy.shutDown();
+    return copy;
+  }
+
+  private Connection connect(String urlAttributes) throws SQLException {
+    Connection connection = DriverManager.getConnection("jdbc:derby:" + folder + urlAttributes);
+    connection.setAutoCommit(false);
+    return connection;
+  }
+}

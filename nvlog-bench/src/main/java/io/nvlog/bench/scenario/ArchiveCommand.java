@@ -1,0 +1,135 @@
+package io.nvlog.bench.scenario;
+
+import static io.nvlog.bench.support.Table.ratio;
+import static io.nvlog.bench.support.Table.whole;
+
+import io.nvlog.NvLog;
+import io.nvlog.NvLogBuilder;
+import io.nvlog.bench.contender.NvLogTarget;
+import io.nvlog.bench.contender.Target;
+import io.nvlog.bench.support.DiskOption;
+import io.nvlog.bench.support.MemoryOptions;
+import io.nvlog.bench.support.Payloads;
+import io.nvlog.bench.support.Positive;
+import io.nvlog.bench.support.Samples;
+import io.nvlog.bench.support.Scratch;
+import io.nvlog.bench.support.Table;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/**
+ * Measures what the archive costs a writer.
+ *
+ * <p>A writer on persistent memory outruns any one disk, so it is paced. The log with an archive
+ * takes no checkpoints and gets several rings' worth: only the archive can have freed that space.
+ */
+@Command(
+    name = "archive",
+    description = "The speed of appends with and without the archive running.")
+public final class ArchiveCommand implements Callable<Integer> {
+  private static final int LAPS = 4;
+
+  @Mixin private final MemoryOptions memory = new MemoryOptions();
+  @Mixin private final DiskOption disk = new DiskOption();
+
+  @Option(
+      names = "--rates",
+      split = ",",
+      paramLabel = "MB/S",
+      converter = Positive.class,
+      defaultValue = "200,400",
+      description =
+          "Rates of log to offer, before one run with no pauses. Default: ${DEFAULT-VALUE}.")
+  List<Integer> rates;
+
+  @Option(
+      names = "--rounds",
+      paramLabel = "N",
+      converter = Positive.class,
+      description = "How often the two logs take turns. Default: ${DEFAULT-VALUE}.")
+  int rounds = 3;
+
+  @Option(
+      names = "--ring-mib",
+      paramLabel = "N",
+      converter = Positive.class,
+      description = "The size of the ring. Default: ${DEFAULT-VALUE}.")
+  int ringMib = (int) (Target.RING_BYTES >> 20);
+
+  private final byte[] payload = Payloads.of(256);
+
+  @Override
+  public Integer call() throws IOException {
+    try (Scratch rings = memory.scratch(ringBytes());
+        Scratch archives = disk.scratch((LAPS + 2) * ringBytes())) {
+      String caveat = memory.verify(rings);
+      var table =
+          new Table(
+              "offered MB/s", "reached MB/s", "ns without", "+/-", "ns with", "+/-", "speed kept");
+      for (int rate : rates) {
+        measure(whole(rate), rate * 1e6, rings, archives, table);
+      }
+      measure("no limit", Double.POSITIVE_INFINITY, rings, archives, table);
+      table.print(
+          "The time in one 256 B append, from one thread, with the archive on %s."
+              .formatted(archives.fileSystem()),
+          "The disk kept up where the rate reached, with the archive, is the rate offered.",
+          caveat);
+    }
+    return 0;
+  }
+
+  private void measure(
+      String offered, double bytesPerSecond, Scratch rings, Scratch archives, Table table)
+      throws IOException {
+    System.err.println("Measuring at MB/s: " + offered);
+    var without = new Samples();
+    var with = new Samples();
+    var reached = new Samples();
+    for (int round = 0; round < rounds; round++) {
+      try (Scratch ring = Scratch.in(rings.path(), 0)) {
+        var builder = NvLogTarget.endless(fileIn(ring), ringBytes(), memory.medium());
+        without.add(run(builder, bytesPerSecond).nanosPerAppend());
+      }
+      try (Scratch ring = Scratch.in(rings.path(), 0);
+          Scratch archive = Scratch.in(archives.path(), 0)) {
+        var builder =
+            NvLog.builder(fileIn(ring))
+                .capacity(ringBytes())
+                .medium(memory.medium())
+                .archiveTo(archive.path().resolve("segments"));
+        PacedRun run = run(builder, bytesPerSecond);
+        with.add(run.nanosPerAppend());
+        reached.add(run.bytesPerSecond());
+      }
+    }
+    table.row(
+        offered,
+        whole(reached.median() / 1e6),
+        whole(without.median()),
+        without.spread(),
+        whole(with.median()),
+        with.spread(),
+        ratio(without.median(), with.median()));
+  }
+
+  private PacedRun run(NvLogBuilder builder, double bytesPerSecond) throws IOException {
+    try (NvLog log = builder.open()) {
+      PacedRun.of(log, payload, ringBytes(), bytesPerSecond); // the first lap faults the pages in
+      return PacedRun.of(log, payload, LAPS * ringBytes(), bytesPerSecond);
+    }
+  }
+
+  private long ringBytes() {
+    return (long) ringMib << 20;
+  }
+
+  private static Path fileIn(Scratch folder) {
+    return folder.path().resolve("ring.nvlog");
+  }
+}

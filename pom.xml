@@ -342,6 +342,13 @@
 
   <profiles>
     <profile>
+      <id>ci</id>
+      <properties>
+        <nvlog.requireLibpmem>true</nvlog.requireLibpmem>
+      </properties>
+    </profile>
+
+    <profile>
       <id>quick</id>
       <properties>
         <lint.skip>true</lint.skip>
@@ -370,8 +377,8 @@
             <artifactId>exec-maven-plugin</artifactId>
             <executions>
               <execution>
-                <!-- Runs once, here, for every module: in a module, exec would first want its
-                     siblings compiled. With -pl, add -am. -->
+                <!-- Runs once, here: in a module, exec would first want its siblings compiled.
+                     So -pl needs -am, and then only the modules that it names are rewritten. -->
                 <id>format</id>
                 <inherited>false</inherited>
                 <phase>process-sources</phase>
@@ -385,6 +392,7 @@
                     <argument>${formatter.jar}</argument>
                     <argument>rewrite</argument>
                     <argument>${project.basedir}</argument>
+                    <argument>modules=${session.request.selectedProjects}</argument>
                   </arguments>
                 </configuration>
               </execution>

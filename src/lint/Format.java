@@ -8,18 +8,22 @@ import java.util.stream.Stream;
 /**
  * Runs google-java-format, which takes only lists of files, over a folder.
  *
- * <p>Usage: {@code java Format.java FORMATTER_JAR check|rewrite FOLDER}
+ * <p>Usage: {@code java Format.java FORMATTER_JAR check|rewrite FOLDER [MODULES]}, where the last
+ * is Maven's list of selected projects, such as {@code modules=[nvlog-core, :nvlog-derby]}.
  */
 final class Format {
   private Format() {}
 
   public static void main(String[] args) throws IOException, InterruptedException {
-    if (args.length != 3 || !List.of("check", "rewrite").contains(args[1])) {
-      System.err.println("Usage: java Format.java FORMATTER_JAR check|rewrite FOLDER");
+    if (args.length < 3 || !List.of("check", "rewrite").contains(args[1])) {
+      System.err.println("Usage: java Format.java FORMATTER_JAR check|rewrite FOLDER [MODULES]");
       System.exit(2);
     }
     boolean check = args[1].equals("check");
-    List<String> sources = sourcesUnder(Path.of(args[2]));
+    var sources = new ArrayList<String>();
+    for (String module : modules(args.length > 3 ? args[3] : "")) {
+      sources.addAll(sourcesUnder(Path.of(args[2], module)));
+    }
     if (sources.isEmpty()) {
       return;
     }
@@ -33,6 +37,15 @@ final class Format {
       System.err.println("The files above are not formatted. Run: mvn -Pformat process-sources");
     }
     System.exit(status);
+  }
+
+  /**
+   * Returns the selected modules' folders; one empty name, for the whole tree, if there are none.
+   */
+  private static List<String> modules(String selection) {
+    return Stream.of(selection.replaceAll("^modules=\\[|]$", "").split(", "))
+        .map(selector -> selector.substring(selector.indexOf(':') + 1))
+        .toList();
   }
 
   private static List<String> sourcesUnder(Path folder) throws IOException {

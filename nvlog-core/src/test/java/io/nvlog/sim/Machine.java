@@ -89,7 +89,9 @@ public final class Machine implements AutoCloseable {
     this.random = new SplittableRandom(seed);
     this.crashRandom = random.split();
     this.seeded =
-        threads == Threads.REAL ? null : new SeededScheduler(random.nextLong(), threads == Threads.SEEDED, this::fail);
+        threads == Threads.REAL
+            ? null
+            : new SeededScheduler(random.nextLong(), threads == Threads.SEEDED, this::fail);
     this.scheduler = seeded == null ? Host.system().scheduler() : seeded;
     this.host = new Host(new SimDisk(this, storage), scheduler, random.split());
   }
@@ -178,8 +180,8 @@ public final class Machine implements AutoCloseable {
   }
 
   /**
-   * Runs each task on a thread of its own, and returns when all have ended or the machine has halted.
-   * It throws the first failure from before the halt.
+   * Runs each task on a thread of its own, and returns when all have ended or the machine has
+   * halted. It throws the first failure from before the halt.
    */
   public void runAll(Task<?>... tasks) {
     try {
@@ -299,6 +301,8 @@ public final class Machine implements AutoCloseable {
 
   private static boolean isSimulated(Throwable thrown) {
     return thrown != null
-        && (thrown instanceof Halted || thrown instanceof InjectedFault || isSimulated(thrown.getCause()));
+        && (thrown instanceof Halted
+            || thrown instanceof InjectedFault
+            || isSimulated(thrown.getCause()));
   }
 }

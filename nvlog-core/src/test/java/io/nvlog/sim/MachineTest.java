@@ -94,7 +94,10 @@ class MachineTest {
   @Test
   void failureInHookIsNotSwallowedByTheLog() throws IOException {
     NvLog log = machine.builder(FILE).capacity(1 << 20).open();
-    machine.hook(_ -> { throw new AssertionError("seen"); });
+    machine.hook(
+        _ -> {
+          throw new AssertionError("seen");
+        });
     assertThrows(IOException.class, () -> log.append(new byte[1]));
     assertEquals("seen", assertThrows(AssertionError.class, machine::close).getMessage());
   }

@@ -89,7 +89,9 @@ final class SeededScheduler implements Scheduler {
           }
         };
     strand.thread =
-        switchChance > 0 ? threadInLane(++startCount, name, body) : Thread.ofVirtual().name(name).unstarted(body);
+        switchChance > 0
+            ? threadInLane(++startCount, name, body)
+            : Thread.ofVirtual().name(name).unstarted(body);
     strands.add(strand);
     return strand.thread;
   }

@@ -33,7 +33,8 @@ final class SimDevice implements Device {
   private IOException syncFailure;
   private volatile boolean closed;
 
-  SimDevice(Machine machine, Storage storage, Path path, SimFile file, Medium medium, boolean readOnly) {
+  SimDevice(
+      Machine machine, Storage storage, Path path, SimFile file, Medium medium, boolean readOnly) {
     this.machine = machine;
     this.storage = storage;
     this.path = path;
@@ -52,7 +53,9 @@ final class SimDevice implements Device {
 
   @Override
   public Durability durability() {
-    return medium == Medium.PMEM || medium == Medium.FILE ? Durability.POWER_LOSS : Durability.PROCESS_CRASH;
+    return medium == Medium.PMEM || medium == Medium.FILE
+        ? Durability.POWER_LOSS
+        : Durability.PROCESS_CRASH;
   }
 
   @Override
@@ -72,7 +75,8 @@ final class SimDevice implements Device {
       return;
     }
     if (readOnly || closed) {
-      throw machine.fail(new AssertionError("a store to a closed or read-only mapping kills the JVM"));
+      throw machine.fail(
+          new AssertionError("a store to a closed or read-only mapping kills the JVM"));
     }
     if (medium != Medium.FILE) {
       copyIn(offset, source, from, length);
@@ -180,7 +184,8 @@ final class SimDevice implements Device {
       syncFailure = new InjectedFault(Kind.SYNC, path);
     }
     if (outcome != Outcome.DROP) {
-      machine.change(() -> file.sync(offset, length, count, syncFailure == null ? null : machine.random));
+      machine.change(
+          () -> file.sync(offset, length, count, syncFailure == null ? null : machine.random));
     }
   }
 

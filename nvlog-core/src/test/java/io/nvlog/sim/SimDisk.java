@@ -60,7 +60,9 @@ final class SimDisk implements Disk {
   @Override
   public List<Path> list(Path folder) {
     synchronized (storage) {
-      return storage.names.keySet().stream().filter(name -> folder.equals(name.getParent())).toList();
+      return storage.names.keySet().stream()
+          .filter(name -> folder.equals(name.getParent()))
+          .toList();
     }
   }
 

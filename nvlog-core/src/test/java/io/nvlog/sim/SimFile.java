@@ -30,7 +30,8 @@ final class SimFile {
   private List<Write> unstable = new ArrayList<>();
 
   /** The units from {@code from} to {@code to} of one version of a page. */
-  private record Write(long number, Thread owner, int page, int from, int to, int unit, byte[] bytes) {
+  private record Write(
+      long number, Thread owner, int page, int from, int to, int unit, byte[] bytes) {
     Write overlaidWith(Write newer) {
       if (newer.page != page || newer.to <= from || to <= newer.from) {
         return this;
@@ -104,7 +105,8 @@ final class SimFile {
       if (cached[page] != ZEROS) {
         int end = (at + part + unit - 1) & -unit;
         unstable.add(
-            new Write(writeCount, Thread.currentThread(), page, at & -unit, end, unit, cached[page]));
+            new Write(
+                writeCount, Thread.currentThread(), page, at & -unit, end, unit, cached[page]));
       }
       done += part;
     }
@@ -126,7 +128,9 @@ final class SimFile {
     settle(
         write -> {
           long start = (long) write.page * PAGE;
-          return write.number < count && start + write.to > offset && start + write.from < offset + length;
+          return write.number < count
+              && start + write.to > offset
+              && start + write.from < offset + length;
         },
         failure);
     if (failure == null) {
@@ -186,7 +190,8 @@ final class SimFile {
     file.stableSize = stableSize;
     file.writeCount = writeCount;
     for (Write old : unstable) {
-      file.unstable.add(new Write(old.number, null, old.page, old.from, old.to, old.unit, old.bytes));
+      file.unstable.add(
+          new Write(old.number, null, old.page, old.from, old.to, old.unit, old.bytes));
     }
     return file;
   }

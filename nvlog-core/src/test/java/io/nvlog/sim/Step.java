@@ -62,6 +62,7 @@ public record Step(Kind kind, Path file, long offset) {
   /** Tells whether a method, named as in {@code "Seal.run"}, is among the {@link #callers}. */
   public boolean isInside(String method) {
     return callers().stream()
-        .anyMatch(frame -> (frame.getClassName() + "." + frame.getMethodName()).endsWith("." + method));
+        .anyMatch(
+            frame -> (frame.getClassName() + "." + frame.getMethodName()).endsWith("." + method));
   }
 }

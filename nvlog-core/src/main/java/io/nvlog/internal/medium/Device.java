@@ -45,6 +45,11 @@ public interface Device extends Closeable {
   /** Puts a range on stable storage. After one failure, every later call fails. */
   void sync(long offset, long length) throws IOException;
 
+  /** Tells whether {@link #sync} can wait for a disk, and is not free. */
+  default boolean syncBlocks() {
+    return medium() != Medium.PMEM;
+  }
+
   /** Copies bytes out. It may race with {@link #close}. */
   void load(long offset, byte[] target, int from, int length) throws IOException;
 

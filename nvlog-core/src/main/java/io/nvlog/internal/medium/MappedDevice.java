@@ -61,8 +61,13 @@ abstract sealed class MappedDevice implements Device
   public void fence() {}
 
   @Override
+  public final boolean syncBlocks() {
+    return backing == Backing.DISK || medium == Medium.FILE;
+  }
+
+  @Override
   public final void sync(long offset, long length) throws IOException {
-    if (backing != Backing.DISK && medium != Medium.FILE) {
+    if (!syncBlocks()) {
       return;
     }
     syncLock.lock();
@@ -101,7 +106,7 @@ abstract sealed class MappedDevice implements Device
 
   @Override
   public final void prefault() {
-    if (backing != Backing.DISK && medium != Medium.FILE) {
+    if (!syncBlocks()) {
       mapped.prefault();
     }
   }

@@ -117,7 +117,7 @@ public final class Space {
   private void makeRoom(int size, long creditChange) throws IOException {
     long endLsn = awaitRoom(size, creditChange);
     if (endLsn > superblocks.limit()) {
-      superblocks.raiseLimit(nextLimit(endLsn));
+      superblocks.raiseLimit(endLsn, nextLimit(endLsn));
       onGrowth.run();
     }
   }

@@ -23,6 +23,7 @@ public final class Superblocks {
   private final Device device;
   private final Status status;
   private final Lock lock;
+  private final Lock limitLock;
   private final AtomicLong limit;
 
   /** The offsets of the copies. The first is the one that may have been torn at open. */
@@ -37,6 +38,7 @@ public final class Superblocks {
     this.device = device;
     this.status = status;
     this.lock = scheduler.newLock();
+    this.limitLock = scheduler.newLock();
     this.limit = new AtomicLong(header.limit());
     long valid = (long) header.copy() * SuperblockLayout.COPY_LENGTH;
     this.copies = new long[] {SuperblockLayout.COPY_LENGTH - valid, valid};
@@ -100,8 +102,27 @@ public final class Superblocks {
     persist(copy);
   }
 
-  /** Raises the limit. Any number of writers may do so at once, and none waits for another. */
-  void raiseLimit(long lsn) throws IOException {
+  /**
+   * Raises the limit to {@code lsn}, unless it covers {@code neededLsn} by then. On persistent
+   * memory any number of writers do so at once, and none waits for another. Where it costs two
+   * syncs they take turns, so that the first one serves the rest.
+   */
+  void raiseLimit(long neededLsn, long lsn) throws IOException {
+    if (!device.syncBlocks()) {
+      storeLimit(lsn);
+      return;
+    }
+    limitLock.lock();
+    try {
+      if (limit() < neededLsn) {
+        storeLimit(lsn);
+      }
+    } finally {
+      limitLock.unlock();
+    }
+  }
+
+  private void storeLimit(long lsn) throws IOException {
     try {
       long word = LimitWord.encode(lsn, current.identity().salt());
       for (long copy : copies) {

@@ -82,6 +82,7 @@ public final class Space {
    * @return the LSN
    */
   long reserve(Lane lane, int size, long creditChange, long storesFromLsn) throws IOException {
+    long waitedNanos = 0;
     while (true) {
       // Credit grows before the tail moves and shrinks after, so whoever moves it next sees enough.
       if (creditChange > 0) {
@@ -104,7 +105,10 @@ public final class Space {
       if (creditChange > 0) {
         cells.addAndGet(CREDIT, -creditChange);
       }
-      makeRoom(size, creditChange);
+      // Others may take the room that this writer waited for, so its timeout covers all its tries.
+      long sinceNanos = scheduler.nanoTime() - waitedNanos;
+      makeRoom(size, creditChange, sinceNanos);
+      waitedNanos = scheduler.nanoTime() - sinceNanos;
     }
   }
 
@@ -114,8 +118,8 @@ public final class Space {
         : endLsn + credit() <= headLsn + usable;
   }
 
-  private void makeRoom(int size, long creditChange) throws IOException {
-    long endLsn = awaitRoom(size, creditChange);
+  private void makeRoom(int size, long creditChange, long sinceNanos) throws IOException {
+    long endLsn = awaitRoom(size, creditChange, sinceNanos);
     if (endLsn > superblocks.limit()) {
       superblocks.raiseLimit(endLsn, nextLimit(endLsn));
       onGrowth.run();
@@ -123,8 +127,7 @@ public final class Space {
   }
 
   /** Returns where the frame would end, once it fits. */
-  private long awaitRoom(int size, long creditChange) throws IOException {
-    long start = scheduler.nanoTime();
+  private long awaitRoom(int size, long creditChange, long sinceNanos) throws IOException {
     while (true) {
       status.checkRunning();
       long endLsn = tail() + size;
@@ -132,7 +135,7 @@ public final class Space {
       if (fits(endLsn + Math.max(creditChange, 0), creditChange < 0)) {
         return endLsn;
       }
-      long remaining = timeoutNanos - (scheduler.nanoTime() - start);
+      long remaining = timeoutNanos - (scheduler.nanoTime() - sinceNanos);
       shortage.set(true);
       onGrowth.run();
       if (remaining <= 0) {

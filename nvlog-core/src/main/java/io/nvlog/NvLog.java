@@ -212,7 +212,7 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
   /** Returns the identity that the log got when it was created. */
   UUID id();
 
-  /** Returns the medium in use, which is never {@link Medium#AUTO}. */
+  /** Returns the medium in use: never {@link Medium#AUTO}, and {@code PAGE_CACHE} if read-only. */
   Medium medium();
 
   /** Returns what an acknowledged commit survives. */

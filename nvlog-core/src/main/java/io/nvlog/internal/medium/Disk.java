@@ -15,8 +15,12 @@ public interface Disk {
   /** Ends the name of a file that {@link #publish} has not finished. */
   String PARTIAL_SUFFIX = ".partial";
 
-  /** Returns a number for this boot of the operating system, or 0 if that is unknown. */
-  long bootId();
+  /**
+   * Returns a number for this boot of the operating system, or 0 if it offers none. A failure to
+   * read it must throw: recovery would take 0 for a machine crash, and drop the commits after a
+   * hole.
+   */
+  long bootId() throws IOException;
 
   /** Tells whether anything has this path. */
   boolean exists(Path path);

@@ -1,9 +1,13 @@
 package io.nvlog.internal.medium;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.nvlog.error.LogFormatException;
+import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.channels.AsynchronousFileChannel;
@@ -46,11 +50,18 @@ final class SystemDisk implements Disk {
   }
 
   @Override
-  public long bootId() {
-    try {
-      UUID id = UUID.fromString(Files.readString(BOOT_ID).strip());
+  public long bootId() throws IOException {
+    return readBootId(BOOT_ID);
+  }
+
+  static long readBootId(Path file) throws IOException {
+    if (!Files.isReadable(file)) {
+      return 0;
+    }
+    try (InputStream input = new FileInputStream(file.toFile())) {
+      UUID id = UUID.fromString(new String(input.readAllBytes(), UTF_8).strip());
       return id.getMostSignificantBits() ^ id.getLeastSignificantBits();
-    } catch (IOException | IllegalArgumentException e) {
+    } catch (IllegalArgumentException e) {
       return 0;
     }
   }

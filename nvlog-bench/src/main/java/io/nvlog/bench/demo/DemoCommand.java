@@ -155,7 +155,7 @@ public final class DemoCommand implements Callable<Integer> {
             "on",
             "libpmem",
             "commits/s",
-            "speed",
+            "ratio",
             "p50 us",
             "p99 us",
             "survives kill",

@@ -37,6 +37,11 @@ final class Trial {
   /** When threads queue for a core, an iteration must span many turns of each to be steady. */
   private static final int OVERSUBSCRIBED_STRETCH = 3;
 
+  /**
+   * JMH samples most densely at the cold start of an iteration, which would set a short one's tail.
+   */
+  private static final int LATENCY_STRETCH = 6;
+
   private final String description;
   private final Class<?> benchmark;
   private final int threads;
@@ -82,8 +87,7 @@ final class Trial {
   void measureThroughput(int iterationMillis) {
     var options = options(Mode.Throughput, iterationMillis, THROUGHPUT_ITERATIONS);
     if (threads > Runtime.getRuntime().availableProcessors()) {
-      options.measurementTime(
-          TimeValue.milliseconds((long) iterationMillis * OVERSUBSCRIBED_STRETCH));
+      options.measurementTime(stretched(iterationMillis, OVERSUBSCRIBED_STRETCH));
     }
     for (BenchmarkResult fork : run("throughput", options).getBenchmarkResults()) {
       for (IterationResult iteration : fork.getIterationResults()) {
@@ -94,8 +98,15 @@ final class Trial {
 
   /** Returns the nanoseconds that single operations took, each with one reading of the clock. */
   Statistics measureLatency(int iterationMillis) {
-    var options = options(Mode.SampleTime, iterationMillis, 1).timeUnit(TimeUnit.NANOSECONDS);
+    var options =
+        options(Mode.SampleTime, iterationMillis, 1)
+            .measurementTime(stretched(iterationMillis, LATENCY_STRETCH))
+            .timeUnit(TimeUnit.NANOSECONDS);
     return run("latency", options).getPrimaryResult().getStatistics();
+  }
+
+  private static TimeValue stretched(int millis, int times) {
+    return TimeValue.milliseconds((long) millis * times);
   }
 
   private ChainedOptionsBuilder options(Mode mode, int iterationMillis, int iterations) {

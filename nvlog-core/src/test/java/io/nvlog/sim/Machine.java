@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -55,6 +56,7 @@ public final class Machine implements AutoCloseable {
   private final SeededScheduler seeded;
 
   private final AtomicReference<Throwable> failure = new AtomicReference<>();
+  private final AtomicInteger taskCount = new AtomicInteger();
   private volatile Hook hook;
   private volatile boolean halted;
 
@@ -187,13 +189,18 @@ public final class Machine implements AutoCloseable {
     try {
       List<Thread> threads = new ArrayList<>();
       for (Task<?> task : tasks) {
-        threads.add(scheduler.start("task-" + threads.size(), () -> attempt(task, this::fail)));
+        threads.add(start(task));
       }
       threads.forEach(scheduler::join);
     } catch (Halted e) {
       // Either a failure, which is thrown below, or a crash that the test asked for.
     }
     rethrow(failure.getAndSet(null));
+  }
+
+  /** Starts a task on a thread of its own. Its failure halts the machine. */
+  public Thread start(Task<?> task) {
+    return scheduler.start("task-" + taskCount.getAndIncrement(), () -> attempt(task, this::fail));
   }
 
   /** Lets the other threads run until a condition holds. */

@@ -57,15 +57,16 @@ public final class Superblocks {
   }
 
   /**
-   * Makes sure of what was read, before the first change. It may have been only in a cache, and a
-   * limit word may be old or damaged.
+   * Makes both copies hold what was read, before anything relies on it. It may have been only in a
+   * cache, and the other copy may be older or damaged. The valid one goes first: storing the bytes
+   * that it has cannot tear it, and until it is stable the other may be all that the medium has.
    */
   public void rewrite() throws IOException {
     byte[] word = SuperblockLayout.encodeLimit(current, limit());
-    device.store(copies[1] + SuperblockLayout.LIMIT_OFFSET, word, 0, word.length);
-    write(copies[1], current);
-    device.store(copies[0] + SuperblockLayout.LIMIT_OFFSET, word, 0, word.length);
-    persist(copies[0]);
+    for (long copy : new long[] {copies[1], copies[0]}) {
+      device.store(copy + SuperblockLayout.LIMIT_OFFSET, word, 0, word.length);
+      write(copy, current);
+    }
   }
 
   /** Changes the superblock atomically. A failure stops the log. */

@@ -74,12 +74,21 @@ public final class Archive {
     return folder.resolve(IDENTITY_FILE);
   }
 
-  /** Starts an archive in a folder that has none. */
-  public static Archive create(Disk disk, Path folder, LogIdentity identity) throws IOException {
-    byte[] header = new SegmentHeader(identity, 0, 0).encode();
-    disk.publish(
-        identityFile(folder), header.length, output -> output.write(header, header.length));
+  /** Returns an archive for a folder that has none. It has no file until {@link #establish}. */
+  public static Archive empty(Disk disk, Path folder, LogIdentity identity) {
     return new Archive(disk, folder, identity);
+  }
+
+  /**
+   * Marks the folder as this log's, unless it is marked. The ring has to be stable by then: an
+   * archive that outlived it would keep the log from being created again.
+   */
+  public void establish() throws IOException {
+    Path file = identityFile(folder);
+    if (!disk.exists(file)) {
+      byte[] header = new SegmentHeader(identity, 0, 0).encode();
+      disk.publish(file, header.length, output -> output.write(header, header.length));
+    }
   }
 
   static SegmentHeader readHeader(Disk.Input input, Path file, long lsn) throws IOException {

@@ -115,7 +115,7 @@ final class ArchiveLink {
     if (Archive.hasFiles(disk, folder)) {
       throw notTheArchive(folder, recorded); // another new log was quicker
     }
-    return Archive.create(disk, folder, block.identity());
+    return Archive.empty(disk, folder, block.identity());
   }
 
   /** A copy of the ring names the same archive, and must not write to it at the same time. */

@@ -58,13 +58,22 @@ public final class LogBytes {
 
   /** Returns the first frame boundary at or after an LSN that is at most {@code boundLsn}. */
   public long seek(FrameCursor cursor, long lsn, long boundLsn) throws IOException {
-    long floorLsn = floorLsn();
-    // A checkpoint in the middle of a frame frees that frame, and no commit at or after it.
-    if (Math.max(lsn, Superblock.FIRST_LSN)
-        < Math.min(floorLsn, superblocks.current().checkpoint().lsn())) {
-      throw new LogTruncatedException(status.file(), lsn, floorLsn);
+    while (true) {
+      long floorLsn = floorLsn();
+      // A checkpoint in the middle of a frame frees that frame, and no commit at or after it.
+      if (Math.max(lsn, Superblock.FIRST_LSN)
+          < Math.min(floorLsn, superblocks.current().checkpoint().lsn())) {
+        throw new LogTruncatedException(status.file(), lsn, floorLsn);
+      }
+      try {
+        return cursor.boundaryAtOrAfter(lsn, floorLsn, boundLsn);
+      } catch (LogTruncatedException e) {
+        // The search looks below the LSN, so a checkpoint can overtake it and free nothing wanted.
+        if (floorLsn() == floorLsn) {
+          throw e;
+        }
+      }
     }
-    return cursor.boundaryAtOrAfter(lsn, floorLsn, boundLsn);
   }
 
   private final class Source implements FrameSource {

@@ -9,7 +9,6 @@ import io.nvlog.OpenMode;
 import io.nvlog.RecordHandler;
 import io.nvlog.error.LogDamagedException;
 import io.nvlog.error.LogTruncatedException;
-import io.nvlog.error.TooLargeException;
 import io.nvlog.internal.archive.Archive;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameCursor;
@@ -23,9 +22,8 @@ import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.recovery.OpenOptions;
 import io.nvlog.internal.recovery.OpenedLog;
 import io.nvlog.internal.recovery.Opener;
+import io.nvlog.internal.recovery.Resizer;
 import io.nvlog.internal.recovery.RingFiles;
-import io.nvlog.internal.recovery.Verdict;
-import io.nvlog.internal.ring.Space;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -107,30 +105,7 @@ public final class Administration {
     OpenedLog log =
         Opener.open(
             host, new OpenOptions(path, OpenMode.OPEN_ONLY, 0, Medium.AUTO, 0, archive, null));
-    try (var _ = log.resources()) {
-      long endLsn = log.verdict().endLsn();
-      log.superblocks().update(block -> block.closedAt(endLsn));
-      Superblock block = log.superblocks().current();
-      Path file = log.status().file();
-      if (capacity < block.capacity()) {
-        checkFits(log, capacity);
-      }
-      RingFiles.write(disk, file, block.resized(capacity), log.ring());
-    }
-  }
-
-  /** What is in the ring has to fit, and so has the undo of what is unfinished. */
-  private static void checkFits(OpenedLog log, long capacity) throws TooLargeException {
-    long needed = log.verdict().endLsn() - log.superblocks().current().headLsn();
-    for (Verdict.Loser loser : log.verdict().losers()) {
-      needed += Frame.LINE + loser.undoBudget();
-    }
-    if (needed > Space.usableOf(capacity)) {
-      throw new TooLargeException(
-          log.status().file(),
-          "the log needs %d bytes, and a capacity of %d has room for %d; take a checkpoint first"
-              .formatted(needed, capacity, Space.usableOf(capacity)));
-    }
+    Resizer.resize(host, log, capacity);
   }
 
   /** See {@link NvLog#replayArchive}. */

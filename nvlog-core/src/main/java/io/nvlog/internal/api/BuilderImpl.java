@@ -14,7 +14,7 @@ import io.nvlog.internal.medium.Host;
 import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.recovery.OpenOptions;
 import io.nvlog.internal.recovery.OpenedLog;
-import io.nvlog.internal.recovery.Opener;
+import io.nvlog.internal.recovery.Resizer;
 import io.nvlog.internal.recovery.RingFiles;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -139,7 +139,7 @@ public final class BuilderImpl implements NvLogBuilder {
             archiveWatermark);
     return Resources.gather(
         resources -> {
-          OpenedLog opened = Opener.open(host, options);
+          OpenedLog opened = Resizer.openWithRoomForUndo(host, options);
           resources.add(opened.resources());
           RunningLog running = resources.add(new RunningLog(opened, runOptions, host.scheduler()));
           NvLog log = new NvLogImpl(running);

@@ -30,4 +30,18 @@ public record OpenedLog(
     LogBytes bytes,
     Verdict verdict,
     SuperblockLayout.Header found,
-    boolean created) {}
+    boolean created) {
+
+  /** Returns this log with the report of the open just before it, which is what met the crash. */
+  OpenedLog reporting(OpenedLog first) {
+    Verdict told =
+        new Verdict(
+            verdict.endLsn(),
+            verdict.horizonLsn(),
+            verdict.gaps(),
+            verdict.losers(),
+            first.verdict.tally());
+    return new OpenedLog(
+        resources, status, ring, superblocks, archive, bytes, told, first.found, created);
+  }
+}

@@ -1,0 +1,83 @@
+package io.nvlog.internal.recovery;
+
+import io.nvlog.OpenMode;
+import io.nvlog.error.TooLargeException;
+import io.nvlog.internal.format.Frame;
+import io.nvlog.internal.format.LimitWord;
+import io.nvlog.internal.format.Superblock;
+import io.nvlog.internal.medium.Host;
+import io.nvlog.internal.ring.Space;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+
+/** Moves a recovered log to a file of another size. */
+public final class Resizer {
+  private Resizer() {}
+
+  /** Closes a log that no thread has used, and replaces its file atomically. */
+  public static void resize(Host host, OpenedLog log, long capacity) throws IOException {
+    try (var _ = log.resources()) {
+      long endLsn = log.verdict().endLsn();
+      log.superblocks().update(block -> block.closedAt(endLsn));
+      Superblock block = log.superblocks().current();
+      if (capacity < block.capacity() && neededBytes(log) > Space.usableOf(capacity)) {
+        throw new TooLargeException(
+            log.status().file(),
+            "the log needs %d bytes, and a capacity of %d has room for %d; take a checkpoint first"
+                .formatted(neededBytes(log), capacity, Space.usableOf(capacity)));
+      }
+      RingFiles.write(host.disk(), log.status().file(), block.resized(capacity), log.ring());
+    }
+  }
+
+  /**
+   * Opens a log, and enlarges it if it has no room to undo its losers.
+   *
+   * <p>That room was prepaid, but a crash can spend it: on a compensation that was torn, or on
+   * other records, after a commit that gave it back was lost. No headroom outlasts every run of
+   * crashes, and without an archive nothing can be freed until the losers are undone.
+   */
+  public static OpenedLog openWithRoomForUndo(Host host, OpenOptions options) throws IOException {
+    boolean canGrow = !options.readOnly() && !host.disk().isDevice(options.file());
+    OpenedLog log = Opener.open(host, options);
+    if (!canGrow || log.archive() != null || undoFits(log)) {
+      return log;
+    }
+    long capacity = log.ring().capacity();
+    while (Space.usableOf(capacity) < neededBytes(log)) {
+      capacity += LimitWord.GRAIN;
+    }
+    Path file = log.status().file();
+    resize(host, log, capacity);
+    System.getLogger("io.nvlog")
+        .log(Level.INFO, file + ": grown to " + capacity + " bytes, to undo what a crash cut off");
+    OpenedLog grown =
+        Opener.open(
+            host,
+            new OpenOptions(
+                file,
+                OpenMode.OPEN_ONLY,
+                0,
+                options.medium(),
+                options.writeLatencyNanos(),
+                null,
+                null));
+    return grown.reporting(log);
+  }
+
+  private static boolean undoFits(OpenedLog log) {
+    long headLsn = log.superblocks().current().headLsn();
+    return log.verdict().losers().isEmpty()
+        || LimitWord.roundUp(headLsn + neededBytes(log)) <= headLsn + log.ring().capacity();
+  }
+
+  /** What is in the ring has to fit, and so has the undo of what is unfinished. */
+  private static long neededBytes(OpenedLog log) {
+    long needed = log.verdict().endLsn() - log.superblocks().current().headLsn();
+    for (Verdict.Loser loser : log.verdict().losers()) {
+      needed += Frame.LINE + loser.undoBudget();
+    }
+    return needed;
+  }
+}

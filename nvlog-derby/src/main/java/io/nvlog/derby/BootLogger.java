@@ -7,15 +7,18 @@ import org.apache.derby.iapi.store.raw.log.LogInstant;
 import org.apache.derby.iapi.store.raw.log.Logger;
 import org.apache.derby.iapi.store.raw.xact.RawTransaction;
 import org.apache.derby.iapi.store.raw.xact.TransactionId;
+import org.apache.derby.impl.store.raw.log.LogToFile;
 import org.apache.derby.shared.common.error.StandardException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The logger of a transaction object that is older than the {@link Handover}: those of the boot,
- * and those of recovered XA transactions. It changes logs when the database does.
+ * and those of recovered XA transactions. It changes logs when the database does, which a detaching
+ * one never will.
  */
 final class BootLogger implements Logger {
   private final Handover handover;
+  private final LogToFile stock;
   private final Logger onStock;
   private @Nullable RingLogger onRing;
   private boolean prepared;
@@ -25,7 +28,8 @@ final class BootLogger implements Logger {
     void on(Logger logger) throws StandardException;
   }
 
-  BootLogger(Handover handover, Logger onStock) {
+  BootLogger(Handover handover, LogToFile stock, Logger onStock) {
+    this.stock = stock;
     this.handover = handover;
     this.onStock = onStock;
   }
@@ -69,6 +73,10 @@ final class BootLogger implements Logger {
   public void undo(
       RawTransaction transaction, TransactionId id, LogInstant oldest, @Nullable LogInstant newest)
       throws StandardException {
+    boolean internalInRecovery = transaction.recoveryRollbackFirst() && stock.inRFR();
+    if (internalInRecovery && FinishedPurge.is(id, oldest, stock)) {
+      return;
+    }
     run(logger -> logger.undo(transaction, id, oldest, newest));
   }
 

@@ -113,7 +113,7 @@ public final class NvLogFactory extends StockLogFactory
   @Override
   public void setDatabaseEncrypted(boolean encrypted, boolean flush) throws StandardException {
     if (flush) {
-      requireNonNull(ringBoot).wipeRing();
+      requireNonNull(ringBoot).prepareForNewKey();
     }
     stock().setDatabaseEncrypted(encrypted, flush);
   }
@@ -121,6 +121,7 @@ public final class NvLogFactory extends StockLogFactory
   @Override
   public void getLogFactoryProperties(PersistentSet set) throws StandardException {
     stock().getLogFactoryProperties(set);
+    requireNonNull(ringBoot).tidyUp();
     RingSettings settings = requireNonNull(request).settings();
     // The stock log has no logger if it found its files read-only.
     if (settings != null && handover.attachment() == null && stock().getLogger() != null) {
@@ -157,8 +158,7 @@ public final class NvLogFactory extends StockLogFactory
       return ring.newLogger();
     }
     Logger onStock = stock().getLogger();
-    boolean staysOnStock = onStock == null || requireNonNull(request).settings() == null;
-    return staysOnStock ? onStock : new BootLogger(handover, onStock);
+    return onStock == null ? null : new BootLogger(handover, stock(), onStock);
   }
 
   /** Derby calls this before it changes a data file, so it waits for the files, not the ring. */

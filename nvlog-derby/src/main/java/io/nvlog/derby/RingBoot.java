@@ -62,16 +62,27 @@ final class RingBoot {
   }
 
   /** Before the database gets a new key, or none: the ring holds log under the old one. */
-  void wipeRing() throws StandardException {
+  void prepareForNewKey() throws StandardException {
     try {
-      custody.retire(request.storedRing());
-      custody.retire(request.urlRing());
+      deleteRing();
+      if (stock.databaseEncrypted()) {
+        new OldKey(request.database(), properties).note();
+      }
     } catch (IOException e) {
       throw refusal(e);
     }
   }
 
   /** After Derby's recovery, and after any change of encryption. */
+  void tidyUp() throws StandardException {
+    try {
+      new OldKey(request.database(), properties).forget();
+    } catch (IOException e) {
+      throw refusal(e);
+    }
+  }
+
+  /** Last, unless the database stays on the stock log. */
   Attachment attach(
       RingSettings settings,
       RawStoreFactory store,
@@ -86,7 +97,7 @@ final class RingBoot {
         if (!settings.ring().equals(request.storedRing())) {
           custody.retire(request.storedRing());
         }
-        return Attachment.start(site, settings, ring, intervals, open);
+        return start(site, settings, ring, intervals, open);
       } catch (IOException | StandardException | RuntimeException e) {
         ring.close();
         throw e;
@@ -96,8 +107,31 @@ final class RingBoot {
     }
   }
 
-  private void detach() throws IOException, StandardException {
-    wipeRing();
+  /**
+   * A failure may leave the mark open. The stock log must then write nothing more, not even the
+   * checkpoint of the shutdown that follows, since the next boot would cut that away.
+   */
+  private Attachment start(
+      Attachment.Site site,
+      RingSettings settings,
+      NvLog ring,
+      LogIntervals intervals,
+      OpenTransactions open)
+      throws StandardException {
+    try {
+      return Attachment.start(site, settings, ring, intervals, open);
+    } catch (IOException | RuntimeException e) {
+      throw stock.markCorrupt(refusal(e));
+    }
+  }
+
+  private void deleteRing() throws IOException {
+    custody.retire(request.storedRing());
+    custody.retire(request.urlRing());
+  }
+
+  private void detach() throws IOException {
+    deleteRing();
     properties.forgetSettings();
     MarkFile.delete(folder);
     Monitor.logMessage("nvlog: database " + request.database().path() + " is on the stock log");

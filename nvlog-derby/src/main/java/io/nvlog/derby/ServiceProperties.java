@@ -82,8 +82,19 @@ final class ServiceProperties {
 
   void forgetSettings() throws IOException {
     for (String attribute : RingSettings.ATTRIBUTES) {
-      save(() -> live.remove(PREFIX + attribute));
+      remove(PREFIX + attribute);
     }
+  }
+
+  void copy(String fromKey, String toKey) throws IOException {
+    String value = live.getProperty(fromKey);
+    if (value != null) {
+      save(() -> live.put(toKey, value));
+    }
+  }
+
+  void remove(String key) throws IOException {
+    save(() -> live.remove(key));
   }
 
   /** Returns once the guard is on stable storage. */

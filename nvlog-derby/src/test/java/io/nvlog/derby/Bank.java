@@ -26,7 +26,7 @@ final class Bank {
   private static final int TELLERS = 4;
 
   private final Set<Long> acknowledged = ConcurrentHashMap.newKeySet();
-  private final Collection<SQLException> failures = new ConcurrentLinkedQueue<>();
+  private final Collection<Exception> failures = new ConcurrentLinkedQueue<>();
   private final List<Thread> tellers = new ArrayList<>();
   private volatile boolean closing;
 
@@ -109,7 +109,7 @@ final class Bank {
     return acknowledged();
   }
 
-  Collection<SQLException> awaitFailures() throws InterruptedException {
+  Collection<Exception> awaitFailures() throws InterruptedException {
     for (Thread teller : tellers) {
       teller.join();
     }
@@ -143,7 +143,7 @@ final class Bank {
         onCommit.accept(id);
       }
       connection.close();
-    } catch (SQLException e) {
+    } catch (SQLException | RuntimeException e) { // the latter from a store that has failed
       failures.add(e);
       closing = true;
     }

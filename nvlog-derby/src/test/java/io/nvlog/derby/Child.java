@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,8 +35,8 @@ final class Child implements AutoCloseable {
 
   /** Runs a class where there is only Derby and the tests. */
   static Child startStock(Path home, Class<?> main, Object... arguments) throws IOException {
-    String stock =
-        classPath(entry -> entry.matches(".*(derby\\w*-10.*jar|derby.target.test-classes)"));
+    String derby = classPath(entry -> entry.matches(".*derby\\w*-10.*jar"));
+    String stock = derby + File.pathSeparator + locationOf(main);
     return start(home, stock, List.of(), main.getName(), arguments);
   }
 
@@ -53,6 +54,11 @@ final class Child implements AutoCloseable {
     Stream.of(arguments).map(String::valueOf).forEach(command::add);
     return new Child(
         new ProcessBuilder(command).directory(home.toFile()).redirectErrorStream(true).start());
+  }
+
+  static String locationOf(Class<?> type) {
+    String url = type.getProtectionDomain().getCodeSource().getLocation().toString();
+    return Path.of(URI.create(url)).toString();
   }
 
   static String classPath(Predicate<String> keep) {

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import org.apache.derby.iapi.services.monitor.Monitor;
 import org.apache.derby.iapi.store.raw.log.LogFactory;
+import org.apache.derby.jdbc.EmbeddedDriver;
 import org.apache.derby.shared.common.error.StandardException;
 import org.apache.derby.shared.common.reference.Property;
 import org.apache.derby.shared.common.reference.SQLState;
@@ -96,6 +97,8 @@ record Database(Path folder, Path ring) {
       failure("shutdown=true");
     }
     assertThat(isBooted()).isFalse();
+    // If the log fails under a rollback, Derby shuts the whole engine down. This starts it again.
+    new EmbeddedDriver();
   }
 
   boolean isBooted() {

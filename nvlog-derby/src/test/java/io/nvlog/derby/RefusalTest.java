@@ -7,6 +7,7 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nvlog.NvLog;
+import io.nvlog.derby.script.SqlMain;
 import java.io.File;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package io.nvlog.derby;
+package io.nvlog.derby.script;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -9,6 +9,7 @@ import java.sql.Statement;
 /**
  * Follows a script in a child JVM, which need not have nvlog. An argument is a URL to connect to, a
  * statement to run, or {@code wait}. It prints first columns and failures, and goes on after both.
+ * It has a package of its own, for when nvlog is on the module path.
  */
 public final class SqlMain {
   private SqlMain() {}

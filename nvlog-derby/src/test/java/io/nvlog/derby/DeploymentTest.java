@@ -1,0 +1,178 @@
+package io.nvlog.derby;
+
+import static io.nvlog.derby.Database.NO_DRAIN;
+import static io.nvlog.derby.Database.PAGE_CACHE;
+import static io.nvlog.derby.Database.SMALL_RING;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.nvlog.NvLog;
+import io.nvlog.derby.script.SqlMain;
+import java.io.File;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.spi.ToolProvider;
+import org.apache.derby.drda.NetworkServerControl;
+import org.apache.derby.jdbc.EmbeddedDataSource;
+import org.junit.jupiter.api.Test;
+
+/** The ways in which people run Derby. */
+class DeploymentTest extends DerbyTest {
+  @Test
+  void networkClientCreatesCommitsAndReadsARefusal() throws Exception {
+    int port = freePort();
+    var server = new NetworkServerControl(InetAddress.getLoopbackAddress(), port);
+    server.start(new PrintWriter(Writer.nullWriter()));
+    try {
+      awaitStart(server);
+      String url = "jdbc:derby://127.0.0.1:" + port + "/" + db.folder();
+      String attributes =
+          String.join(";", ";create=true", db.ringAttribute(), SMALL_RING, NO_DRAIN);
+      Sql sql = new Sql(DriverManager.getConnection(url + attributes)).createT().insert(1);
+      assertThat(sql.run(NvLogStatus.CREATE_FUNCTION).strings(NvLogStatus.QUERY))
+          .containsExactly(db.ring().toString());
+      sql.connection().close();
+      db.crash();
+
+      Path aside = Files.move(db.ring(), home.resolve("aside"));
+      assertThatThrownBy(() -> DriverManager.getConnection(url))
+          .hasMessageContaining("XSLN1"); // of a boot's next exception, Derby sends only the state
+      Files.move(aside, db.ring());
+      new Sql(DriverManager.getConnection(url)).assertT(1).connection().close();
+    } finally {
+      server.shutdown();
+    }
+  }
+
+  @Test
+  void ijFindsTheRingBesideTheDatabaseAndTheLogNamesIt() throws Exception {
+    Path system = Files.createDirectory(home.resolve("system"));
+    Path script =
+        Files.writeString(
+            home.resolve("script.sql"),
+            """
+            connect 'jdbc:derby:db;create=true;nvlog=db.ring;nvlogMedium=page-cache;nvlogCapacity=1m';
+            create table t (n int);
+            insert into t values 1;
+            """);
+    List<String> options = List.of("-Dderby.system.home=" + system);
+
+    try (Child ij = Child.start(home, options, org.apache.derby.tools.ij.class, script)) {
+      assertThat(ij.awaitExit()).noneMatch(line -> line.contains("ERROR"));
+    }
+
+    Database created = database(system.resolve("db"), system.resolve("db.ring"));
+    assertThat(home.resolve("child.log"))
+        .content()
+        .contains("ring " + created.ring() + ", medium PAGE_CACHE, durability PROCESS_CRASH");
+    created.onNvlog().assertT(1);
+  }
+
+  @Test
+  void poolOverADataSourceRecoversTheDatabaseWhenItReconnects() throws Exception {
+    var source = new EmbeddedDataSource();
+    source.setDatabaseName(db.folder().toString());
+    source.setCreateDatabase("create");
+    source.setConnectionAttributes(String.join(";", db.ringAttribute(), SMALL_RING, NO_DRAIN));
+    try (var pool = new HikariDataSource()) {
+      pool.setDataSource(source);
+      pool.setMaximumPoolSize(1);
+      try (Connection connection = pool.getConnection()) {
+        new Sql(connection).createT().insert(1);
+        db.crash();
+        pool.evictConnection(connection);
+      }
+      try (Connection connection = pool.getConnection()) {
+        new Sql(connection).assertT(1);
+      }
+    }
+    assertThat(db.status().ring()).isEqualTo(db.ring());
+  }
+
+  @Test
+  void severalDatabasesShareAJvmAndFailAlone() throws Exception {
+    Database second = database("second");
+    Database stock = database("stock");
+    Bank.createTables(db.create(PAGE_CACHE));
+    Bank.createTables(second.create("nvlogMedium=file"));
+    Sql onStock = stock.onStock("create=true").createT();
+    Bank running = Bank.open(db, 0);
+    Set<Long> inSecond = Bank.open(second, 0).awaitCommits(100).close();
+
+    second.crash();
+
+    Bank.audit(second.onNvlog(), inSecond);
+    onStock.insert(1);
+    Set<Long> inFirst = running.awaitCommits(100).close();
+    Bank.audit(db.onNvlog(), inFirst);
+    db.shutDown();
+    while (Thread.getAllStackTraces().keySet().stream()
+        .anyMatch(thread -> thread.getName().equals("nvlog-drainer " + db.folder()))) {
+      Thread.sleep(1); // a thread that outlived its database would hang the test
+    }
+  }
+
+  @Test
+  void modulePathWorksWithTheDocumentedFlagsAndIsGuardedWithoutHalfOfThem() throws Exception {
+    String manual =
+        Files.readString(Path.of(System.getProperty("basedir", ""), "../docs/derby.md"));
+    List<String> options = new ArrayList<>(manual.lines().filter(l -> l.startsWith("--")).toList());
+    options.add("--module-path=" + modulePath());
+    List<String> registration = manual.lines().filter(l -> l.startsWith("derby.module.")).toList();
+    Files.write(home.resolve("derby.properties"), registration);
+
+    String create = db.url("create=true", db.ringAttribute(), SMALL_RING, PAGE_CACHE, NO_DRAIN);
+    assertThat(
+            runOnModulePath(
+                options,
+                create,
+                NvLogStatus.CREATE_FUNCTION,
+                NvLogStatus.QUERY,
+                "CALL SYSCS_UTIL.SYSCS_BACKUP_DATABASE('backups')",
+                "CREATE TABLE T (N INT)",
+                "INSERT INTO T VALUES 1"))
+        .containsExactly(db.ring().toString());
+    Files.write(home.resolve("derby.properties"), registration.subList(1, 2));
+    assertThat(String.join("\n", runOnModulePath(options, db.url()))).contains("NvLogFactory");
+    Files.write(home.resolve("derby.properties"), registration);
+    assertThat(runOnModulePath(options, db.url(), "SELECT N FROM T")).containsExactly("1");
+  }
+
+  private List<String> runOnModulePath(List<String> options, Object... script) throws Exception {
+    String tests = Child.locationOf(SqlMain.class);
+    try (Child child = Child.start(home, tests, options, SqlMain.class.getName(), script)) {
+      return child.awaitExit();
+    }
+  }
+
+  /** The tests run before this module's jar is built, so they make one of their own. */
+  private String modulePath() throws Exception {
+    String ours = Child.locationOf(NvLogFactory.class);
+    String jar = home.resolve("io.nvlog.derby.jar").toString();
+    ToolProvider.findFirst("jar")
+        .orElseThrow()
+        .run(System.out, System.err, "cf", jar, "-C", ours, ".");
+    String derby = Child.classPath(entry -> entry.matches(".*derby(shared|tools)?-10.*jar"));
+    return String.join(File.pathSeparator, jar, Child.locationOf(NvLog.class), derby);
+  }
+
+  private static void awaitStart(NetworkServerControl server) throws InterruptedException {
+    while (true) {
+      try {
+        server.ping();
+        return;
+      } catch (Exception notYet) {
+        Thread.sleep(20);
+      }
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package io.nvlog.derby;
+
+import static io.nvlog.derby.Database.PAGE_CACHE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import io.nvlog.derby.WatchedStorage.Operation;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class DrainFailureTest extends DerbyTest {
+  @Test
+  void failureAtAnyStepOfABootLosesNothing() throws Exception {
+    var stepsLeft = new AtomicInteger();
+    Storage.current =
+        new WatchedStorage() {
+          @Override
+          void before(Operation operation, Path file) throws IOException {
+            if (stepsLeft.decrementAndGet() == 0) {
+              throw new IOException("Input/output error");
+            }
+          }
+        };
+    Sql sql = db.create(PAGE_CACHE, Database.SMALL_RING, Database.NO_DRAIN).createT();
+
+    int step = 0;
+    for (boolean failed = true; failed; ) {
+      sql.begin().insert(++step);
+      db.logFactory().startNewLogFile(); // so that recovery is lost without its checkpoint
+      sql.commit();
+      db.crash();
+      stepsLeft.set(step);
+      try {
+        db.onNvlog();
+        failed = false;
+      } catch (SQLException e) {
+        assertThat((Throwable) e).hasStackTraceContaining("Input/output error");
+      }
+      stepsLeft.set(0);
+      sql = db.onNvlog();
+      assertThat(sql.number("SELECT COUNT(*) FROM T")).isEqualTo(step);
+    }
+    assertThat(step).isGreaterThan(20);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"OPEN", "WRITE", "SYNC", "SYNC_FOLDER"})
+  void oneFailureStopsTheDatabaseAndLosesNoCommit(Operation failing) throws Exception {
+    var armed = new AtomicBoolean();
+    Storage.current =
+        new WatchedStorage() {
+          @Override
+          void before(Operation operation, Path file) throws IOException {
+            if (operation == failing && armed.getAndSet(false)) {
+              throw new IOException("No space left on device");
+            }
+          }
+        };
+    Sql sql = db.create(PAGE_CACHE, Database.SMALL_RING, "nvlogDrainLag=8ms");
+    sql.run("CREATE TABLE W (N INT, V VARCHAR(3000))");
+    armed.set(true);
+
+    List<Long> acknowledged = new ArrayList<>();
+    SQLException failure =
+        catchThrowableOfType(
+            SQLException.class,
+            () -> {
+              for (long n = 0; ; n++) {
+                sql.run("INSERT INTO W VALUES (?, ?)", n, "w".repeat(3000));
+                acknowledged.add(n);
+              }
+            });
+
+    assertThat(failure.getSQLState()).as("%s", failure).startsWith("XSLA");
+    assertThat((Throwable) failure).hasStackTraceContaining("No space left on device");
+    assertThat(db.isBooted()).isFalse();
+    assertThat(db.isGuarded()).isTrue();
+    assertThat(db.onNvlog().assertConsistent().numbers("SELECT N FROM W"))
+        .containsAll(acknowledged)
+        .hasSizeLessThanOrEqualTo(acknowledged.size() + 1);
+  }
+}

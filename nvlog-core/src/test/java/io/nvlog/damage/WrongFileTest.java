@@ -84,6 +84,18 @@ class WrongFileTest {
   }
 
   @ParameterizedTest
+  @ValueSource(ints = {0, COPY_LENGTH})
+  void aNewerHeaderCopyOfAnotherLogIsRefused(int copy) throws IOException {
+    Specimen log = Specimen.inRing(folder);
+    Logs.small(elsewhere).open().close();
+    Forgery empty = new Forgery(Files.readAllBytes(Logs.ring(elsewhere)));
+    empty.bytes.putLong(Forgery.SEQUENCE, 1000);
+    Specimen.overwrite(log.ring, copy, Arrays.copyOf(empty.withSuperblocksMended(), COPY_LENGTH));
+
+    assertDamagedAt(log.refusal(), 0);
+  }
+
+  @ParameterizedTest
   @ValueSource(ints = {0, 1, 7, PAGE, HEADER_LENGTH, 2 * Logs.MIB})
   void aForeignOrEmptyFileIsLeftAloneByEveryOperation(int length) throws IOException {
     Specimen log = Specimen.inRing(folder);
@@ -94,6 +106,16 @@ class WrongFileTest {
       assertThat(log.refusal()).isInstanceOf(LogFormatException.class);
       assertEveryToolRefuses(log);
     }
+  }
+
+  @Test
+  void aHeaderThatKeepsAnArchiveButNamesNoneIsRefused() throws IOException {
+    Specimen log = Specimen.inRing(folder);
+    Forgery file = new Forgery(Files.readAllBytes(log.ring));
+    file.bytes.putInt(Forgery.KEEP_ARCHIVE, 1);
+    Specimen.overwrite(log.ring, 0, file.withSuperblocksMended());
+
+    assertDamagedAt(log.refusal(), 0);
   }
 
   @Test

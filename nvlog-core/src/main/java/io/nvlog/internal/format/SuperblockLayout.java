@@ -156,6 +156,9 @@ public final class SuperblockLayout {
     }
     Superblock first = decode(file, copies[0]);
     Superblock second = decode(file, copies[1]);
+    if (first != null && second != null && !first.identity().equals(second.identity())) {
+      throw new LogDamagedException(file, 0, "the two copies of the header are of different logs");
+    }
     int copy =
         first == null || (second != null && sequence(copies[1]) > sequence(copies[0])) ? 1 : 0;
     Superblock block = copy == 0 ? first : second;
@@ -242,6 +245,7 @@ public final class SuperblockLayout {
         && within(horizon, head, head + block.capacity())
         && within(block.checkpoint().lsn(), Superblock.FIRST_LSN, horizon)
         && within(retained, block.archive().exists() ? Superblock.FIRST_LSN : head, horizon)
+        && (block.archive().exists() || !block.archive().keep())
         && block.archive().folder().indexOf('\0') < 0;
   }
 

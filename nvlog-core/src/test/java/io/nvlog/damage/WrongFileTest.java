@@ -157,6 +157,20 @@ class WrongFileTest {
   }
 
   @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2})
+  void aSegmentThatIsCutShortAnywhereIsRefused(int index) throws IOException {
+    Specimen log = Specimen.inArchive(folder);
+    Path segment = log.segments().get(index);
+    // Every frame boundary, where a cut is hardest to notice, and the middle of every line.
+    for (long length = Files.size(segment) - 32; length >= 0; length -= 32) {
+      Specimen.cut(segment, length);
+
+      assertThat(log.refusal()).as("cut to " + length).isInstanceOf(LogDamagedException.class);
+      assertThat(log.archiveError()).as("cut to " + length).isInstanceOf(LogDamagedException.class);
+    }
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"zeroed", "extended", "missing", "of another log", "its neighbour"})
   void aWrongSegmentIsRefusedAndNamed(String fault) throws IOException {
     Specimen log = Specimen.inArchive(folder);

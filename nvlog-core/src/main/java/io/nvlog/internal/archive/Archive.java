@@ -1,6 +1,7 @@
 package io.nvlog.internal.archive;
 
 import io.nvlog.error.LogDamagedException;
+import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameSource;
 import io.nvlog.internal.format.LogIdentity;
 import io.nvlog.internal.format.SegmentHeader;
@@ -53,7 +54,8 @@ public final class Archive {
       Matcher name = SEGMENT_NAME.matcher(String.valueOf(segment.getFileName()));
       if (name.matches()) {
         long fromLsn = Long.parseLong(name.group(1), 16);
-        long length = Math.max(0, disk.size(segment) - SegmentHeader.LENGTH);
+        // No segment is empty. One that seems so must still be read, so that the cut is noticed.
+        long length = Math.max(Frame.LINE, disk.size(segment) - SegmentHeader.LENGTH);
         archive.segments.put(fromLsn, fromLsn + length);
       }
     }

@@ -51,7 +51,7 @@ public final class Administration {
         resources.add(disk.claim(file, true));
       }
       return new InfoImpl(
-          RingFiles.readHeader(file, resources.add(disk.map(file, READING))).superblock());
+          file, RingFiles.readHeader(file, resources.add(disk.map(file, READING))).superblock());
     }
   }
 
@@ -86,7 +86,7 @@ public final class Administration {
     if (!block.archive().exists() || block.archive().keep() || isCopy) {
       return;
     }
-    Path folder = Path.of(block.archive().folder());
+    Path folder = block.archive().path(file);
     Optional<Archive> archive = Archive.find(disk, folder);
     if (archive.isPresent() && archive.get().identity().equals(block.identity())) {
       try (var _ = disk.claim(Archive.identityFile(folder), false)) {

@@ -3,6 +3,7 @@ package io.nvlog.internal.api;
 import io.nvlog.LogInfo;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.SuperblockLayout;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.UUID;
@@ -10,9 +11,12 @@ import java.util.UUID;
 /** See {@link LogInfo}. */
 public final class InfoImpl implements LogInfo {
   private final Superblock block;
+  private final Optional<Path> archive;
 
-  InfoImpl(Superblock block) {
+  InfoImpl(Path file, Superblock block) throws IOException {
     this.block = block;
+    this.archive =
+        block.archive().exists() ? Optional.of(block.archive().path(file)) : Optional.empty();
   }
 
   @Override
@@ -57,9 +61,7 @@ public final class InfoImpl implements LogInfo {
 
   @Override
   public Optional<Path> archive() {
-    return block.archive().exists()
-        ? Optional.of(Path.of(block.archive().folder()))
-        : Optional.empty();
+    return archive;
   }
 
   @Override

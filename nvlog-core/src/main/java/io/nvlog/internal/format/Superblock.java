@@ -1,5 +1,9 @@
 package io.nvlog.internal.format;
 
+import io.nvlog.error.ArchiveMismatchException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+
 /**
  * Everything that a log knows before it reads a frame. {@link SuperblockLayout} has its bytes.
  *
@@ -74,6 +78,16 @@ public record Superblock(
     /** Tells whether there is an archive. */
     public boolean exists() {
       return !folder.isEmpty();
+    }
+
+    /** Returns the folder of a ring's archive, which a JVM in another locale may have recorded. */
+    public Path path(Path ring) throws ArchiveMismatchException {
+      try {
+        return Path.of(folder);
+      } catch (InvalidPathException e) {
+        throw new ArchiveMismatchException(
+            ring, "this system or locale cannot spell the archive's path, " + folder);
+      }
     }
   }
 

@@ -74,7 +74,7 @@ final class ArchiveLink {
       throw new ArchiveMismatchException(
           file, "the log has its archive in " + recorded + "; name it with archiveTo");
     }
-    Path folder = named == null ? Path.of(recorded) : named;
+    Path folder = named == null ? block.archive().path(file) : named;
     if (!disk.exists(Archive.identityFile(folder))) {
       return start(block, folder, resources);
     }

@@ -61,7 +61,7 @@ public record Superblock(
    *
    * @param atHole what the next recovery does at a hole
    * @param bootId the boot of the operating system, or 0 if that was unknown
-   * @param fileIdentity the file whose blocks are known to be allocated
+   * @param fileIdentity the file that was written, which tells it from a copy
    */
   public record Run(AtHole atHole, long bootId, long fileIdentity) {}
 

@@ -15,7 +15,6 @@ import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -89,8 +88,15 @@ final class MappedFile implements Closeable {
     try {
       MemorySegment.copy(segment, ValueLayout.JAVA_BYTE, offset, target, from, length);
     } catch (InternalError e) {
-      throw new IOException(path + ": cannot read at offset " + offset, e);
+      throw unreadable(offset, e);
     }
+  }
+
+  /** On tmpfs, even reading a hole through a mapping needs a free page. */
+  private IOException unreadable(long offset, InternalError fault) {
+    boolean full = file != null && path.toFile().getUsableSpace() == 0;
+    String reason = full ? "No space left on device for a sparse file" : "I/O error";
+    return new IOException(path + ": cannot read at offset " + offset + ": " + reason, fault);
   }
 
   void store(long offset, byte[] source, int from, int length) {
@@ -137,19 +143,29 @@ final class MappedFile implements Closeable {
       return;
     }
     byte[] zeros = new byte[PAGE];
-    byte[] chunk = new byte[16 * PAGE];
-    for (long offset = 0; offset < segment.byteSize(); offset += chunk.length) {
-      int length = (int) Math.min(chunk.length, segment.byteSize() - offset);
-      file.seek(offset);
-      file.readFully(chunk, 0, length);
-      for (int page = 0; page + PAGE <= length; page += PAGE) {
-        if (Arrays.equals(chunk, page, page + PAGE, zeros, 0, PAGE)) {
-          file.seek(offset + page);
+    long offset = 0;
+    try {
+      for (; offset + PAGE <= segment.byteSize(); offset += PAGE) {
+        if (isZeroPage(offset)) {
+          file.seek(offset);
           file.write(zeros);
         }
       }
+      file.getFD().sync();
+    } catch (InternalError e) {
+      throw unreadable(offset, e);
+    } catch (IOException e) {
+      throw new IOException(path + ": cannot allocate its blocks: " + e.getMessage(), e);
     }
-    file.getFD().sync();
+  }
+
+  private boolean isZeroPage(long offset) {
+    for (int at = 0; at < PAGE; at += Long.BYTES) {
+      if (word(offset + at) != 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override

@@ -104,8 +104,12 @@ public final class Opener {
     Archive archive = archiveLink.attach(block, resources);
     LogBytes bytes = new LogBytes(ring, superblocks, archive, status);
     long fileIdentity = ringDevice.fileIdentity();
-    if (!options.readOnly() && !created && fileIdentity != block.run().fileIdentity()) {
-      ringDevice.allocate(); // a copy may be sparse
+    // A copy may be sparse, also one that was restored over the original and has its identity.
+    // FILE can leave that case to chance, as a full disk is an error there and not a signal.
+    boolean mayBeSparse =
+        ringDevice.medium() != Medium.FILE || fileIdentity != block.run().fileIdentity();
+    if (!options.readOnly() && !created && mayBeSparse) {
+      ringDevice.allocate();
     }
 
     long bootId = disk.bootId();

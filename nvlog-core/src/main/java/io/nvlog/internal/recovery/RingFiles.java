@@ -71,7 +71,7 @@ public final class RingFiles {
         HEADER_LENGTH + capacity,
         output -> {
           output.write(SuperblockLayout.encodeHeader(block), HEADER_LENGTH);
-          byte[] zeros = new byte[CHUNK_LENGTH];
+          byte[] filler = filler();
           byte[] chunk = new byte[CHUNK_LENGTH];
           for (long offset = 0; offset < capacity; ) {
             long lsn = block.headLsn() + Math.floorMod(offset - block.headLsn(), capacity);
@@ -81,10 +81,19 @@ public final class RingFiles {
             if (used) {
               requireNonNull(frames).load(lsn, chunk, 0, length);
             }
-            output.write(used ? chunk : zeros, length);
+            output.write(used ? chunk : filler, length);
             offset += length;
           }
         });
+  }
+
+  /** No page of it is all zeros, so {@link Device#allocate} need not write it again. */
+  private static byte[] filler() {
+    byte[] filler = new byte[CHUNK_LENGTH];
+    for (int page = 0; page < CHUNK_LENGTH; page += LimitWord.GRAIN) {
+      filler[page] = 1;
+    }
+    return filler;
   }
 
   /** Reads and checks the header of a mapped file. */

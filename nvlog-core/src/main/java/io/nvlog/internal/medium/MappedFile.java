@@ -16,6 +16,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -44,18 +46,31 @@ final class MappedFile implements Closeable {
   static MappedFile ofFile(Path path, MapMode mode, boolean readOnly) throws IOException {
     RandomAccessFile file = SystemDisk.openRandomAccess(path, readOnly);
     Arena arena = Arena.ofShared();
-    boolean interrupted = Thread.interrupted();
     try {
-      return new MappedFile(
-          path, arena, file.getChannel().map(mode, 0, file.length(), arena), file);
+      return new MappedFile(path, arena, mapUninterruptibly(file, mode, arena), file);
     } catch (IOException | RuntimeException e) {
       arena.close();
       Resources.closeAfter(e, file);
       throw e;
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+    }
+  }
+
+  /**
+   * Only a channel can map, and an interrupt closes it. That would fail the open, or make {@code
+   * AUTO} take a DAX file for an ordinary one. So a thread that nobody knows makes the call.
+   */
+  private static MemorySegment mapUninterruptibly(RandomAccessFile file, MapMode mode, Arena arena)
+      throws IOException {
+    var mapping = new FutureTask<>(() -> file.getChannel().map(mode, 0, file.length(), arena));
+    Scheduler threads = new SystemScheduler();
+    threads.join(threads.start("nvlog-mapper", mapping));
+    if (mapping.state() == Future.State.SUCCESS) {
+      return mapping.resultNow();
+    }
+    switch (mapping.exceptionNow()) {
+      case IOException e -> throw e;
+      case RuntimeException e -> throw e;
+      case Throwable e -> throw new IOException("cannot map the file", e);
     }
   }
 

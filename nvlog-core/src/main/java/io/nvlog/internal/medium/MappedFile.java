@@ -32,25 +32,40 @@ final class MappedFile implements Closeable {
   private final Arena arena;
   private final MemorySegment segment;
   private final @Nullable RandomAccessFile file;
+  private final Closeable descriptor;
 
   private MappedFile(
-      Path path, Arena arena, MemorySegment segment, @Nullable RandomAccessFile file) {
+      Path path,
+      Arena arena,
+      MemorySegment segment,
+      @Nullable RandomAccessFile file,
+      Closeable descriptor) {
     this.path = path;
     this.arena = arena;
     this.segment = segment;
     this.file = file;
+    this.descriptor = descriptor;
   }
 
   /** Maps all of a file. */
-  @SuppressWarnings("MustBeClosedChecker") // close() closes the arena
   static MappedFile ofFile(Path path, MapMode mode, boolean readOnly) throws IOException {
-    RandomAccessFile file = SystemDisk.openRandomAccess(path, readOnly);
+    if (readOnly) {
+      ReadHandle handle = ReadHandle.open(path);
+      return map(path, mode, handle.file(), handle);
+    }
+    RandomAccessFile file = SystemDisk.openRandomAccess(path, false);
+    return map(path, mode, file, file);
+  }
+
+  @SuppressWarnings("MustBeClosedChecker") // close() closes the arena
+  private static MappedFile map(
+      Path path, MapMode mode, RandomAccessFile file, Closeable descriptor) throws IOException {
     Arena arena = Arena.ofShared();
     try {
-      return new MappedFile(path, arena, mapUninterruptibly(file, mode, arena), file);
+      return new MappedFile(path, arena, mapUninterruptibly(file, mode, arena), file, descriptor);
     } catch (IOException | RuntimeException e) {
       arena.close();
-      Resources.closeAfter(e, file);
+      Resources.closeAfter(e, descriptor);
       throw e;
     }
   }
@@ -79,7 +94,7 @@ final class MappedFile implements Closeable {
   static MappedFile ofDevice(Path path) throws IOException {
     Arena arena = Arena.ofShared();
     try {
-      return new MappedFile(path, arena, Pmem.mapDevice(path, arena), null);
+      return new MappedFile(path, arena, Pmem.mapDevice(path, arena), null, () -> {});
     } catch (IOException | RuntimeException e) {
       arena.close();
       throw e;
@@ -193,8 +208,6 @@ final class MappedFile implements Closeable {
         LockSupport.parkNanos(100_000);
       }
     }
-    if (file != null) {
-      file.close();
-    }
+    descriptor.close();
   }
 }

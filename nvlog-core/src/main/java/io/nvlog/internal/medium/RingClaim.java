@@ -3,6 +3,7 @@ package io.nvlog.internal.medium;
 import static java.util.Objects.requireNonNull;
 
 import io.nvlog.error.LogLockedException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -27,14 +28,22 @@ import org.jspecify.annotations.Nullable;
  *       and outlives an application's reading or copying of the ring.
  *   <li>A lock on the ring itself covers readers, devices, hard links and a deleted lock file.
  * </ol>
+ *
+ * <p>Only the third stops a writer in another process that comes by a hard link, or while there are
+ * only readers. {@link ReadHandle} keeps it through our own reading, but it does not last if the
+ * application closes a descriptor of the ring.
  */
 final class RingClaim implements Disk.Claim {
   private static final String WRITER = "writer";
   private static final int LOCK_FILE_ATTEMPTS = 8;
 
+  /** Far past the end, because Windows locks also block I/O. */
+  private static final long LOCKED_BYTE = Long.MAX_VALUE - 1;
+
   private final Path ring;
   private final boolean readOnly;
   private final Resources resources;
+  private boolean fileRegistered;
 
   private RingClaim(Path ring, boolean readOnly, Resources resources) {
     this.ring = ring;
@@ -46,17 +55,34 @@ final class RingClaim implements Disk.Claim {
     return Resources.gather(
         resources -> {
           RingClaim claim = new RingClaim(ring, readOnly, resources);
-          claim.register();
+          claim.register(ring.toString());
+          claim.registerFile();
           if (withLockFile) {
             claim.takeLockFile();
+          } else if (readOnly) {
+            claim.shareLockFile();
           }
           return claim;
         });
   }
 
+  /** Under another name, the ring would be opened before it is refused, and lose its lock. */
+  private void registerFile() throws IOException {
+    if (!fileRegistered && Files.exists(ring)) {
+      BasicFileAttributes file = Files.readAttributes(ring, BasicFileAttributes.class);
+      if (file.fileKey() != null) {
+        register(file.fileKey() + "@" + file.creationTime());
+        if (file.isRegularFile()) {
+          resources.add(ReadHandle.open(ring));
+        }
+      }
+      fileRegistered = true;
+    }
+  }
+
   /** The property holds "writer", or the number of readers. */
-  private void register() throws IOException {
-    String key = "io.nvlog.open:" + ring;
+  private void register(String name) throws IOException {
+    String key = "io.nvlog.open:" + name;
     synchronized (System.getProperties()) {
       String holders = System.getProperty(key);
       if (holders != null && (!readOnly || holders.equals(WRITER))) {
@@ -81,7 +107,7 @@ final class RingClaim implements Disk.Claim {
 
   /** The holder deletes the file as it leaves, so a lock counts only if the path still has it. */
   private void takeLockFile() throws IOException {
-    Path lockFile = ring.resolveSibling(ring.getFileName() + ".lock");
+    Path lockFile = lockFile();
     for (int attempt = 0; attempt < LOCK_FILE_ATTEMPTS; attempt++) {
       try {
         Object key = createOrFind(lockFile);
@@ -99,6 +125,19 @@ final class RingClaim implements Disk.Claim {
     throw inUse();
   }
 
+  /** A reader creates no file, but has to notice a writer that has lost its lock on the ring. */
+  private void shareLockFile() throws IOException {
+    try {
+      lock(lockFile());
+    } catch (NoSuchFileException | FileNotFoundException e) {
+      // There is no writer, or it is another user's; the lock on the ring has to tell.
+    }
+  }
+
+  private Path lockFile() {
+    return ring.resolveSibling(ring.getFileName() + ".lock");
+  }
+
   private static @Nullable Object createOrFind(Path file) throws IOException {
     try {
       SystemDisk.createPrivate(file);
@@ -114,23 +153,29 @@ final class RingClaim implements Disk.Claim {
 
   @Override
   public void lockRing() throws IOException {
+    registerFile();
     lock(ring);
   }
 
   private void lock(Path file) throws IOException {
-    var access = readOnly ? StandardOpenOption.READ : StandardOpenOption.WRITE;
-    AsynchronousFileChannel channel = resources.add(AsynchronousFileChannel.open(file, access));
     try {
-      // A byte far past the end, because Windows locks also block I/O.
-      if (channel.tryLock(Long.MAX_VALUE - 1, 1, readOnly) == null) {
+      if (!tryLock(file)) {
         throw inUse();
       }
     } catch (OverlappingFileLockException e) {
-      // Readers in one JVM share the first one's lock.
+      // Readers in several class loaders share the first one's lock.
       if (!readOnly) {
         throw new LogLockedException(ring, "the log is open in this process under another name");
       }
     }
+  }
+
+  private boolean tryLock(Path file) throws IOException {
+    if (readOnly) {
+      return resources.add(ReadHandle.open(file)).tryLock(LOCKED_BYTE);
+    }
+    var channel = resources.add(AsynchronousFileChannel.open(file, StandardOpenOption.WRITE));
+    return channel.tryLock(LOCKED_BYTE, 1, false) != null;
   }
 
   private LogLockedException inUse() {

@@ -89,7 +89,7 @@ public final class Truncation {
 
   private void store(long lsn, byte[] state) throws IOException {
     // In this order, a transaction that began below lsn shows a pin, or its end is below endLsn.
-    horizon.awaitWritten(lsn);
+    // Both come before any wait, so that there is little to scan however fast the writers are.
     long pinnedLsn = lanes.lowestPinned();
     long endLsn = space.tail();
     horizon.awaitSynced(endLsn);

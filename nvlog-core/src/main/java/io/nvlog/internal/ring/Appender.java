@@ -53,6 +53,9 @@ public final class Appender {
     int size = Frame.footprint(bytes, at);
     boolean stage = lazy && stages && at + size <= MAX_STAGED_LENGTH;
 
+    if (transaction == 0 && !type.ends()) {
+      lane.pinRelease(Lane.BEGINNING);
+    }
     long lsn = space.reserve(lane, size, creditChange, stage ? Lane.NONE : lane.stagedFrom());
     try {
       long id = transaction == 0 ? lsn : transaction;

@@ -18,6 +18,9 @@ public final class Lane {
   /** Stands for no LSN, and is above all of them, so that a minimum ignores it. */
   public static final long NONE = Long.MAX_VALUE;
 
+  /** The pin of a transaction whose first frame has no LSN yet. */
+  static final long BEGINNING = -1;
+
   private static final int INITIAL_LENGTH = 256;
 
   /** A larger buffer is dropped with its transaction, which bounds what idle lanes hold. */
@@ -97,8 +100,11 @@ public final class Lane {
     WRITING_FROM.setRelease(this, lsn);
   }
 
+  /** Returns an LSN that is not above the open transaction's first, or {@link #NONE}. */
   long pinned() {
-    return pinned;
+    long writing = writingFrom; // first, since the owner pins the real LSN before it clears this
+    long lsn = pinned;
+    return lsn == BEGINNING ? writing : lsn;
   }
 
   /**

@@ -46,9 +46,8 @@ record Trial(String history, long seed) {
         SmallHistory.valueOf(history).explore(run, explorer::crashEveryWay);
       }
     } finally {
-      run
-          .close(); // what halted the machine explains more than what the halt made this thread
-                    // throw
+      run.close(); // what halted the machine explains more than what the halt made this thread
+      // throw
     }
   }
 }

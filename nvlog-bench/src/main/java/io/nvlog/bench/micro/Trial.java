@@ -105,6 +105,11 @@ final class Trial {
     return run("latency", options).getPrimaryResult().getStatistics();
   }
 
+  /** The JIT compiler queues for a core like any writer, and so needs that much longer. */
+  private int warmUpStretch() {
+    return Math.ceilDiv(threads, 2 * Runtime.getRuntime().availableProcessors());
+  }
+
   private static TimeValue stretched(int millis, int times) {
     return TimeValue.milliseconds((long) millis * times);
   }
@@ -117,7 +122,7 @@ final class Trial {
             .timeUnit(TimeUnit.SECONDS)
             .threads(threads)
             .warmupIterations(WARM_UP_ITERATIONS)
-            .warmupTime(TimeValue.milliseconds(Math.ceilDiv(iterationMillis, 2)))
+            .warmupTime(stretched(Math.ceilDiv(iterationMillis, 2), warmUpStretch()))
             .measurementIterations(iterations)
             .measurementTime(TimeValue.milliseconds(iterationMillis))
             .shouldFailOnError(true);

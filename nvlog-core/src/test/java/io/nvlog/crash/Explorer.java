@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
 
 /** Takes crash images of a run, recovers each, and has the oracle check it. */
 final class Explorer {
@@ -18,9 +19,15 @@ final class Explorer {
   private static final double DEEP_SHARE = 0.004;
 
   private final SplittableRandom random;
+  private final BooleanSupplier active;
   private long images;
 
   Explorer(long seed) {
+    this(seed, () -> true);
+  }
+
+  Explorer(long seed, BooleanSupplier active) {
+    this.active = active;
     this.random = new SplittableRandom(~seed);
   }
 
@@ -31,6 +38,9 @@ final class Explorer {
 
   /** Checks a kill, a power loss of each kind, and one after which a header copy is damaged. */
   void crashEveryWay(Run run) {
+    if (!active.getAsBoolean()) {
+      return;
+    }
     boolean headerWhole = false;
     for (Crash crash : crashes(run)) {
       if (random.nextDouble() < DEEP_SHARE) {
@@ -46,6 +56,9 @@ final class Explorer {
 
   /** Checks one crash. */
   void crashOneWay(Run run) {
+    if (!active.getAsBoolean()) {
+      return;
+    }
     double choice = random.nextDouble();
     if (choice < 0.05) {
       checkWithOneHeaderCopy(run, Landing.any(random));
@@ -119,9 +132,9 @@ final class Explorer {
   }
 
   /** If a crash tore neither copy of the header, either has to be enough. */
-  private void checkWithOneHeaderCopy(Run run, Landing landing) {
+  void checkWithOneHeaderCopy(Run run, Landing landing) {
     Crash crash = run.powerLoss(landing);
-    if (run.ledger.logId == null || !check(run, crash).headerWhole) {
+    if (run.ledger.logId == null || run.ledger.deleting || !check(run, crash).headerWhole) {
       return;
     }
     for (int copy = 0; copy < 2; copy++) {

@@ -29,6 +29,7 @@ final class Ledger {
   long endLsn;
 
   long tailPosition;
+  boolean deleting;
   Closing closing = Closing.NOT_BEGUN;
 
   /** Crashes and resizes since the last open returned. After one, the report is predictable. */
@@ -202,6 +203,7 @@ final class Ledger {
     next.endLsn = endLsn;
     next.tailPosition = tailPosition;
     next.closing = closing;
+    next.deleting = deleting;
     next.restarts = restarts + 1;
     next.onlyCached = onlyCached;
     next.cacheLost = cacheLost || (powerLost && onlyCached);

@@ -132,6 +132,7 @@ final class Oracle {
     ledger.checkpoints.clear();
     ledger.checkpoints.add(new Ledger.Checkpoint(checkpointLsn, log.checkpointState()));
     ledger.closing = Closing.NOT_BEGUN;
+    ledger.deleting = false;
     ledger.restarts = 0;
     ledger.onlyCached = !setup.survivesPowerLoss();
     ledger.cacheLost = false;
@@ -161,6 +162,7 @@ final class Oracle {
             .count();
     long counted = report.committedTransactions();
     check(counted >= shown && counted <= shown + empty, "the report miscounts the commits");
+    check(!report.created() || !report.headerCopyDamaged(), "a new log has a damaged header");
     if (ledger.logId != null && ledger.restarts == 1) {
       boolean clean = report.closedCleanly();
       check(

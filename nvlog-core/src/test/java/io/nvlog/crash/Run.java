@@ -1,5 +1,7 @@
 package io.nvlog.crash;
 
+import io.nvlog.NvLog;
+import io.nvlog.error.LogFormatException;
 import io.nvlog.sim.Halted;
 import io.nvlog.sim.Hook;
 import io.nvlog.sim.Hook.Outcome;
@@ -9,6 +11,7 @@ import io.nvlog.sim.Machine;
 import io.nvlog.sim.Machine.Threads;
 import io.nvlog.sim.Step;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -25,7 +28,7 @@ final class Run implements AutoCloseable {
   /** Sees each step first, in this process and the later ones, to take crash images. */
   Consumer<Run> observer = _ -> {};
 
-  /** Stands for a defect in the code, so every process and every image inherits it. */
+  /** Stands for a defect in the code, so it outlasts a restart. */
   Hook defect = _ -> Outcome.PROCEED;
 
   /** The faults and stalls of this process. */
@@ -55,7 +58,6 @@ final class Run implements AutoCloseable {
     this.setup = trunk.setup;
     this.threads = Threads.ON_DEMAND;
     this.random = new SplittableRandom(seed);
-    this.defect = trunk.defect;
     attach(crash.image.boot(threads, random.nextLong()), crash.ledger);
   }
 
@@ -72,8 +74,30 @@ final class Run implements AutoCloseable {
 
   /** Opens the log, and checks what it holds. */
   Client open() throws IOException {
-    Ledger owed = ledger;
-    return new Client(setup.builder(machine).open(), owed, setup);
+    if (ledger.deleting && setup.archiving() != Setup.Archiving.NONE) {
+      deleteWhatIsLeft();
+    }
+    NvLog log = setup.builder(machine).open();
+    if (ledger.deleting && !log.id().equals(ledger.logId)) {
+      ledger = new Ledger();
+    }
+    return new Client(log, ledger, setup);
+  }
+
+  /** Deletes the closed log. A crash meanwhile leaves all of it or none. */
+  void delete() throws IOException {
+    ledger.deleting = true;
+    machine.administration().delete(setup.ring());
+    ledger = new Ledger();
+  }
+
+  /** The archive goes first, so there a crash can leave a ring that is good only for deleting. */
+  private void deleteWhatIsLeft() throws IOException {
+    try {
+      machine.administration().delete(setup.ring());
+    } catch (NoSuchFileException | LogFormatException e) {
+      // Nothing is left, which the open will show by creating a log.
+    }
   }
 
   /** Changes the capacity of the closed log. That recovers it, and keeps the report to itself. */

@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /**
  * A way to run a log.
@@ -25,6 +27,13 @@ record Setup(Platform platform, FlushPolicy policy, Archiving archiving, boolean
 
   private static final Path FILE = Path.of("/disk/ring").toAbsolutePath();
   private static final Path DEVICE = Path.of("/dev/dax").toAbsolutePath();
+
+  /** Held here because the logging system keeps its loggers only weakly. */
+  private static final Logger LOGGER = Logger.getLogger("io.nvlog");
+
+  static {
+    LOGGER.setLevel(Level.WARNING); // thousands of images would each say that their ring has grown
+  }
 
   enum Platform {
     PMEM(Medium.PMEM),

@@ -7,15 +7,18 @@ import io.nvlog.crash.Client.Tx;
 import io.nvlog.crash.Setup.Archiving;
 import io.nvlog.crash.Setup.Platform;
 import io.nvlog.error.LogFailedException;
+import io.nvlog.internal.archive.Archive;
+import io.nvlog.internal.medium.Disk;
+import io.nvlog.sim.Hook;
 import io.nvlog.sim.Hook.Outcome;
 import io.nvlog.sim.InjectedFault;
 import io.nvlog.sim.Landing;
 import io.nvlog.sim.Step;
 import io.nvlog.sim.Step.Kind;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Histories that are short enough to be crashed at every step, in every way. */
@@ -103,12 +106,34 @@ enum SmallHistory {
     }
   },
 
-  /** A recovery that has a hole, a torn frame and an orphan to deal with. */
-  KILL_AND_RECOVER {
+  KILL_BEHIND_HOLE {
     @Override
     void play(Run run, Client client) throws IOException {
-      leaveHoleAndOrphan(run, client);
-      run.open().checkpoint(run.ledger.endLsn - 64, 0);
+      writeBehindHole(run, client);
+      run.restart(run.kill());
+      run.open().append(10);
+    }
+  },
+
+  /** A checkpoint then lands among the frames that recovery has dropped. */
+  POWER_LOSS_BEHIND_HOLE {
+    @Override
+    void play(Run run, Client client) throws IOException {
+      writeBehindHole(run, client);
+      long lsn = client.log.endLsn() - 200;
+      run.restart(run.powerLoss(Landing.EVERYTHING));
+      run.open();
+      run.restart(run.powerLoss(Landing.NOTHING));
+      run.open().checkpoint(lsn, 0);
+    }
+  },
+
+  /** The kill leaves a higher limit in one copy of the header, and only in a cache. */
+  KILL_IN_RAISING_THE_LIMIT {
+    @Override
+    void play(Run run, Client client) throws IOException {
+      run.crashDuring(() -> client.append(10), SmallHistory::persists, run::kill);
+      run.open();
     }
   },
 
@@ -134,7 +159,7 @@ enum SmallHistory {
     }
   },
 
-  KILL_IN_CREATION(setup -> setup.with(Archiving.KEPT)) {
+  KILL_IN_CREATION(setup -> setup.with(Archiving.TRIMMED)) {
     @Override
     void prepare(Run run) {}
 
@@ -142,7 +167,9 @@ enum SmallHistory {
     void play(Run run, Client unused) throws IOException {
       run.crashDuring(run::open, step -> step.kind() == Kind.SYNC_FOLDER, run::kill);
       run.crashDuring(run::open, step -> step.file().equals(Setup.ARCHIVE), run::kill);
-      run.open().append(10);
+      Client client = run.open();
+      client.append(10);
+      client.checkpoint(client.log.endLsn(), 0);
     }
   },
 
@@ -226,6 +253,36 @@ enum SmallHistory {
       }
       run.open().append(100);
     }
+  },
+
+  DELETE {
+    @Override
+    void play(Run run, Client client) throws IOException {
+      client.append(100);
+      client.close();
+      run.delete();
+    }
+  },
+
+  DELETE_WITH_ARCHIVE(setup -> setup.with(Archiving.TRIMMED)) {
+    @Override
+    void play(Run run, Client client) throws IOException {
+      client.append(100);
+      client.archiveNow();
+      client.close();
+      run.delete();
+    }
+  },
+
+  KILL_IN_DELETION(setup -> setup.with(Archiving.TRIMMED)) {
+    @Override
+    void play(Run run, Client client) throws IOException {
+      client.close();
+      Path identity = Archive.identityFile(Setup.ARCHIVE);
+      Disk disk = run.machine.host().disk();
+      run.crashDuring(run::delete, _ -> !disk.exists(identity), run::kill);
+      run.delete();
+    }
   };
 
   private final UnaryOperator<Setup> needs;
@@ -252,29 +309,23 @@ enum SmallHistory {
   }
 
   /** Plays the history, with an observer of each step and of the end. */
-  void explore(Run run, Consumer<Run> observer) throws IOException {
+  void explore(Run run, Consumer<Run> observer, Hook defect) throws IOException {
     prepare(run);
     Client client = run.ledger.logId == null ? null : run.open();
     run.observer = observer;
+    run.defect = defect;
     play(run, client);
     observer.accept(run);
   }
 
-  /** Kills the process when one writer is in mid-store, and a transaction has lost a record. */
-  static void leaveHoleAndOrphan(Run run, Client client) throws IOException {
+  /** Stalls one writer for good. Those behind it finish, or wait, as their medium has it. */
+  private static void writeBehindHole(Run run, Client client) throws IOException {
     client.append(10);
     run.stall(() -> client.append(300), step -> step.kind() == Kind.STORE);
-    Tx tx = client.begin();
-    Predicate<Step> never = _ -> false;
-    run.crashDuring(
-        () -> {
-          run.machine.start(() -> client.append(100));
-          run.machine.start(() -> tx.append(100));
-          run.machine.start(() -> client.append(100));
-          run.machine.sleep(Setup.FLUSH_INTERVAL.toNanos());
-        },
-        never,
-        run::kill);
+    run.machine.start(() -> client.append(100));
+    run.machine.start(() -> client.begin().append(100));
+    run.machine.start(() -> client.append(100));
+    run.machine.sleep(Setup.FLUSH_INTERVAL.toNanos());
   }
 
   private static boolean persists(Step step) {

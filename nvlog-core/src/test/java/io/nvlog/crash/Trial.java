@@ -1,9 +1,12 @@
 package io.nvlog.crash;
 
+import io.nvlog.sim.Hook;
+import io.nvlog.sim.Hook.Outcome;
 import io.nvlog.sim.Machine;
 import io.nvlog.sim.Machine.Threads;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /**
  * A history and a seed, which together fix the setup, the workload, the interleaving and every
@@ -25,9 +28,16 @@ record Trial(String history, long seed) {
 
   /** Returns how many crash images it checked. A failure says how to replay it. */
   long run() {
-    Explorer explorer = new Explorer(seed);
+    return run(_ -> Outcome.PROCEED, () -> true);
+  }
+
+  /**
+   * As {@link #run()}, with a {@link Run#defect}, and taking images only while a condition holds.
+   */
+  long run(Hook defect, BooleanSupplier takesImages) {
+    Explorer explorer = new Explorer(seed, takesImages);
     try {
-      Machine.reproducibly(() -> explore(explorer));
+      Machine.reproducibly(() -> explore(explorer, defect));
     } catch (RuntimeException | AssertionError e) {
       String replay =
           "mvn -Pquick test -pl nvlog-core -Dtest=Replay -Dnvlog.history=%s -Dnvlog.seed=%d"
@@ -37,13 +47,14 @@ record Trial(String history, long seed) {
     return explorer.images();
   }
 
-  private void explore(Explorer explorer) throws IOException {
+  private void explore(Explorer explorer, Hook defect) throws IOException {
     Run run = new Run(setup(), Threads.SEEDED, seed);
     try {
       if (history.equals(LONG)) {
+        run.defect = defect;
         LongHistory.explore(run, explorer);
       } else {
-        SmallHistory.valueOf(history).explore(run, explorer::crashEveryWay);
+        SmallHistory.valueOf(history).explore(run, explorer::crashEveryWay, defect);
       }
     } finally {
       run.close(); // what halted the machine explains more than what the halt made this thread

@@ -92,6 +92,8 @@ public final class Administration {
       try (var _ = disk.claim(Archive.identityFile(folder), false)) {
         archive.get().deleteAll();
       }
+    } else if (archive.isEmpty() && disk.exists(folder)) {
+      disk.syncFolder(folder); // an earlier deletion may have died just before its own sync
     }
   }
 

@@ -203,6 +203,7 @@ public final class Archive {
   /** Deletes every file of the archive. The folder stays, since it may be a mount point. */
   public void deleteAll() throws IOException {
     deleteLeftovers(0);
+    disk.syncFolder(folder); // segments that outlived the identity would be nobody's to delete
     disk.delete(identityFile(folder));
     disk.syncFolder(folder);
   }

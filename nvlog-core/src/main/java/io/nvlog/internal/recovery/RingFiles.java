@@ -133,8 +133,8 @@ public final class RingFiles {
     device.fence();
     device.store(Long.BYTES, header, Long.BYTES, HEADER_LENGTH - Long.BYTES);
     device.fence();
+    // No fence: a blank device stays blank without this word, and an open persists the header.
     device.store(0, header, 0, Long.BYTES);
-    device.fence();
   }
 
   private static byte[] headerBytes(Device device) throws IOException {

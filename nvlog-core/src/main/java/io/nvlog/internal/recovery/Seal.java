@@ -31,7 +31,6 @@ final class Seal {
       byte[] marker = ring.layout().gapMarker(gap.fromLsn(), gap.toLsn());
       ring.store(gap.fromLsn(), marker, 0, marker.length);
     }
-    ring.fence();
     rewrite();
     persist();
     // Only now, since until its marker is durable a gap's frames are evidence.

@@ -25,9 +25,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Damages one byte at a time. Where the byte lies decides exactly what has to happen. */
 class FlippedByteTest {
-  /** Most of the smallest ring file is unused. By default, that part gets one flip in so many. */
-  private static final int UNUSED_STRIDE = Boolean.getBoolean("nvlog.flipEveryByte") ? 1 : 4093;
-
   private final SplittableRandom random = new SplittableRandom(1);
 
   @TempDir Path folder;
@@ -98,16 +95,20 @@ class FlippedByteTest {
   }
 
   @Test
-  void anUnusedByteChangesNothing() throws IOException {
-    Specimen log = remember(Specimen.inRing(folder));
-    long size = Files.size(log.ring);
-    for (int offset = 0; offset < size; offset += UNUSED_STRIDE) {
+  void allTheOtherBytesTogetherChangeNothing() throws IOException {
+    Specimen log = Specimen.inRing(folder);
+    byte[] bytes = Files.readAllBytes(log.ring);
+    for (int offset = 0; offset < bytes.length; offset++) {
       boolean inFrames =
           offset >= Specimen.offsetOf(log.firstLsn) && offset < Specimen.offsetOf(log.endLsn);
       if (!inFrames && !isInHeader(offset)) {
-        whileFlipped(log.ring, offset, () -> assertIntact(log, false));
+        bytes[offset] ^= (byte) random.nextInt(1, 256);
       }
     }
+    Specimen.overwrite(log.ring, 0, bytes);
+
+    assertIntact(log, false);
+    assertThat(log.open(OpenMode.OPEN_ONLY)).isInstanceOf(Intact.class);
   }
 
   @Test

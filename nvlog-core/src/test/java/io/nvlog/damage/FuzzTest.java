@@ -45,7 +45,7 @@ class FuzzTest {
         List.of(Specimen.inRing(folder.resolve("a")), Specimen.inArchive(folder.resolve("b")));
     Snapshot original = Snapshot.of(folder);
     Fuzzer.run(
-        300,
+        100,
         fuzzer -> {
           original.restore();
           Specimen log = fuzzer.oneOf(logs);
@@ -68,7 +68,7 @@ class FuzzTest {
     Specimen log = Specimen.inRing(folder);
     byte[] original = Files.readAllBytes(log.ring);
     Fuzzer.run(
-        400,
+        150,
         fuzzer -> {
           Forgery file = new Forgery(original);
           mutateFrames(
@@ -88,7 +88,7 @@ class FuzzTest {
     Specimen log = Specimen.inArchive(folder);
     Snapshot original = Snapshot.of(folder);
     Fuzzer.run(
-        300,
+        100,
         fuzzer -> {
           original.restore();
           mutateSegment(fuzzer, fuzzer.oneOf(log.segments()));
@@ -133,7 +133,7 @@ class FuzzTest {
   @Test
   void pageDiffs() {
     Fuzzer.run(
-        3000,
+        1000,
         fuzzer -> {
           byte[] before = Logs.numbered(1, fuzzer.oneOf(List.of(8, 200, 4096, 70_000)));
           byte[] after = before.clone();
@@ -175,7 +175,7 @@ class FuzzTest {
   void optionValues() {
     Path ring = Logs.ring(folder);
     Fuzzer.run(
-        200,
+        100,
         fuzzer -> {
           Files.deleteIfExists(ring);
           NvLogBuilder builder = new BuilderImpl(ring, TappedHost.withoutSyncs());

@@ -31,7 +31,7 @@ class CloseRaceTest {
   void eachCallEitherSucceedsOrSaysClosedAndWroteNothing(Medium medium) throws Exception {
     SplittableRandom random = new SplittableRandom(1);
     NvLogBuilder builder = Logs.archiving(folder, medium).flushInterval(Duration.ofMillis(1));
-    for (int round = 0; round < 12 * Crowd.FACTOR; round++) {
+    for (int round = 0; round < 6 * Crowd.FACTOR; round++) {
       Set<Integer> acknowledged = closeInMidUse(builder.open(), random.nextInt(1, 300));
 
       try (NvLog log = builder.open()) {

@@ -14,6 +14,15 @@
   <name>nvlog-core</name>
   <description>The log: the module io.nvlog, with no runtime dependency.</description>
 
+  <dependencies>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+      <version>3.7</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
   <build>
     <plugins>
       <plugin>

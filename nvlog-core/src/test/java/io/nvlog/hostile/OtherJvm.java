@@ -3,6 +3,7 @@ package io.nvlog.hostile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
@@ -13,10 +14,11 @@ import java.util.List;
 import java.util.Map;
 
 /** Runs a static method of a test in another JVM, whose surroundings the test can choose. */
-final class OtherJvm {
+public final class OtherJvm {
   private final List<String> wrapper = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
   private String nativeAccess = "--enable-native-access=ALL-UNNAMED";
+  private String classPath = System.getProperty("java.class.path");
 
   public static void main(String[] args) throws Throwable {
     try {
@@ -28,6 +30,12 @@ final class OtherJvm {
 
   OtherJvm with(String variable, String value) {
     environment.put(variable, value);
+    return this;
+  }
+
+  /** Makes the classes in a folder replace those of the same name. */
+  public OtherJvm withClassesFrom(Path folder) {
+    classPath = folder + File.pathSeparator + classPath;
     return this;
   }
 
@@ -67,22 +75,30 @@ final class OtherJvm {
     return this;
   }
 
+  /** How a JVM ended, and all that it printed. */
+  public record Exit(int status, String output) {}
+
   /** Fails the test, with all that the JVM printed, unless the method returns. */
   void run(Class<?> type, String method, Path argument) throws IOException {
+    Exit exit = runMain(OtherJvm.class, List.of(type.getName(), method, argument.toString()));
+    assertThat(exit.status()).as("%s:%n%s", method, exit.output()).isZero();
+  }
+
+  public Exit runMain(Class<?> main, List<String> arguments) throws IOException {
     Path crashLog = Files.createTempFile("nvlog-crash", ".log");
     List<String> command = new ArrayList<>(wrapper);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
     command.addAll(List.of("-XX:-CreateCoredumpOnCrash", "-XX:ErrorFile=" + crashLog));
-    command.addAll(List.of(nativeAccess, "-cp", System.getProperty("java.class.path")));
-    command.addAll(List.of(OtherJvm.class.getName(), type.getName(), method, argument.toString()));
+    command.addAll(List.of(nativeAccess, "-cp", classPath, main.getName()));
+    command.addAll(arguments);
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
     builder.environment().putAll(environment);
 
     Process process = builder.start();
     try {
       String output = String.join("\n", process.inputReader().lines().toList());
-      assertThat(process.onExit().join().exitValue()).as("%s:%n%s", method, output).isZero();
+      return new Exit(process.onExit().join().exitValue(), output);
     } finally {
       process.destroyForcibly();
       Files.delete(crashLog);

@@ -16,6 +16,7 @@ import io.nvlog.crash.Setup.Platform;
 import io.nvlog.crash.Write.State;
 import io.nvlog.engine.AriesHandler;
 import io.nvlog.engine.AriesLog;
+import io.nvlog.error.LogClosedException;
 import io.nvlog.error.LogFullException;
 import io.nvlog.error.LogTruncatedException;
 import io.nvlog.error.NotWrittenException;
@@ -128,7 +129,7 @@ final class Client {
       } else {
         log.checkpoint(lsn, state);
       }
-    } catch (NotWrittenException e) {
+    } catch (LogFullException e) {
       throw new AssertionError("promise 8: a checkpoint was refused", e);
     }
     ledger.checkpoints.clear();
@@ -299,7 +300,7 @@ final class Client {
         try {
           rollback.run();
           return;
-        } catch (NotWrittenException e) {
+        } catch (LogFullException e) {
           if (!txn.undoable || !undoMayWait()) {
             throw new AssertionError("promise 8: an open transaction could not roll back", e);
           }
@@ -312,6 +313,9 @@ final class Client {
         T result = call.make();
         txn.ended = true;
         return result;
+      } catch (LogClosedException e) {
+        txn.commit.state = State.LOST;
+        throw e;
       } catch (NotWrittenException e) {
         throw new AssertionError("promise 8: an open transaction could not commit", e);
       }

@@ -1,6 +1,8 @@
 package io.nvlog.crash;
 
 import io.nvlog.Medium;
+import io.nvlog.NvLog;
+import io.nvlog.OpenMode;
 import io.nvlog.crash.Run.Crash;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.medium.Device;
@@ -106,6 +108,9 @@ final class Explorer {
   void checkDeeply(Run trunk, Crash crash) {
     List<List<Long>> verdicts = new ArrayList<>();
     try (Run branch = new Run(trunk, crash, random.nextLong())) {
+      if (crash.ledger().logId != null && !crash.ledger().deleting) {
+        verdicts.add(readWithoutRecovering(branch));
+      }
       branch.observer =
           run -> {
             for (Crash second : crashes(run)) {
@@ -118,16 +123,43 @@ final class Explorer {
           };
       Client client = open(branch, crash);
       for (List<Long> verdict : verdicts) {
-        Oracle.check(
-            verdict.equals(client.oracle.verdict()),
-            "promise 4: a crashed recovery changed the verdict");
+        Oracle.check(verdict.equals(client.oracle.verdict()), "promise 4: two recoveries differ");
       }
       if (client.log.freeBytes() > 1024) {
         client.append(100);
       }
       branch.observer.accept(branch);
     } catch (IOException e) {
-      throw new AssertionError("a recovered log takes no writes", e);
+      throw new AssertionError("a crashed log cannot be read, or then takes no writes", e);
+    }
+  }
+
+  /** A reader that changes nothing has to reach the verdict of a recovery that does. */
+  private static List<Long> readWithoutRecovering(Run branch) throws IOException {
+    branch.observer = _ -> Oracle.check(false, "a reader changes the log");
+    Setup setup = branch.setup;
+    try (NvLog log = setup.builder(branch.machine).openMode(OpenMode.READ_ONLY).open()) {
+      Oracle oracle = new Oracle(log, branch.kill().ledger(), setup);
+      oracle.read();
+      if (setup.archiving() == Setup.Archiving.KEPT) {
+        List<Long> archived = new ArrayList<>();
+        List<Long> replayed = new ArrayList<>();
+        long endLsn =
+            branch
+                .machine
+                .administration()
+                .replayArchive(
+                    Setup.ARCHIVE, 0, Long.MAX_VALUE, record -> archived.add(record.lsn()));
+        log.replay(
+            0,
+            record -> {
+              if (record.commitLsn() < endLsn) {
+                replayed.add(record.lsn());
+              }
+            });
+        Oracle.check(archived.equals(replayed), "the archive alone tells another story");
+      }
+      return oracle.verdict();
     }
   }
 

@@ -8,6 +8,7 @@ import io.nvlog.NvLog;
 import io.nvlog.crash.Client.Tx;
 import io.nvlog.crash.Setup.Archiving;
 import io.nvlog.crash.Setup.Platform;
+import io.nvlog.error.LogClosedException;
 import io.nvlog.error.LogFailedException;
 import io.nvlog.error.NotWrittenException;
 import io.nvlog.error.TooLargeException;
@@ -98,6 +99,7 @@ final class LongHistory {
   private final class Process implements Hook {
     private final Machine machine = run.machine;
     private final Setup setup = run.setup;
+    private final Ledger ledger = run.ledger;
     private final SplittableRandom dice = random.split();
     private final double ringFaultChance = dice.nextInt(4) == 0 ? 0.02 : 0;
     private final double archiveFaultChance = dice.nextInt(3) == 0 ? 0.2 : 0;
@@ -122,13 +124,17 @@ final class LongHistory {
 
     void live() throws IOException {
       try {
-        if (run.ledger.logId != null
+        if (ledger.logId != null
             && setup.platform() != Platform.DAX_DEVICE
             && dice.nextInt(8) == 0) {
           resize();
         }
         client = run.open();
         work();
+        if (ledger.closing != Ledger.Closing.NOT_BEGUN) {
+          checkFutures();
+          return;
+        }
         if (ringFailed) {
           machine.sleep(Setup.FULL_TIMEOUT.toNanos()); // for the thread that met the error
           assertThrows(LogFailedException.class, () -> client.append(8), "promise 9");
@@ -158,6 +164,14 @@ final class LongHistory {
       if (dice.nextBoolean()) {
         tasks.add(() -> attempt(() -> client.follow(50, Duration.ofMillis(3))));
       }
+      if (dice.nextInt(4) == 0) {
+        long delayNanos = dice.nextLong(Setup.FLUSH_INTERVAL.toNanos());
+        tasks.add(
+            () -> {
+              machine.sleep(delayNanos);
+              attempt(client::close);
+            });
+      }
       machine.runAll(tasks.toArray(Machine.Task<?>[]::new));
     }
 
@@ -170,12 +184,15 @@ final class LongHistory {
       }
     }
 
-    /** Returns false if the log has failed. */
+    /** Returns false if the log has stopped. */
     private boolean attempt(Machine.Task<Exception> operation) throws Exception {
       try {
         operation.run();
       } catch (NotWrittenException e) {
-        // The ledger has it as refused.
+        if (e instanceof LogClosedException) {
+          Oracle.check(ledger.closing != Ledger.Closing.NOT_BEGUN, "nobody closed the log");
+          return false;
+        }
       } catch (IOException e) {
         excuse(e);
         failureSeen |= e instanceof LogFailedException;

@@ -84,7 +84,7 @@ class PromisesTest extends Staged {
     System.arraycopy(frame, 0, payload, 64 - 40, frame.length);
 
     start(Setup.of(Platform.PMEM), 3);
-    run.stall(() -> client.log.append(payload), in("Appender.append", Kind.FENCE));
+    run.stall(() -> client.log.append(payload), in("Ring.fence", Kind.FENCE));
     run.restart(run.powerLoss(Landing.EVERYTHING));
     overwrite(innerLsn - 64, new byte[16]);
     assertEquals(0, run.open().log.recoveryReport().committedTransactions());

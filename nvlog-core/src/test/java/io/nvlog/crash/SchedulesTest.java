@@ -57,6 +57,7 @@ class SchedulesTest extends Staged {
     start(Setup.of(Platform.PMEM).with(Archiving.TRIMMED));
     Tx tx = client.begin();
     long stagedLsn = tx.append(100);
+    client.append(200_000); // more than the headroom, which would hide a head that moved too far
     Runnable release;
     if (flusher) {
       release = run.stall(client.log::flush, in("Horizon.persistStaged", Kind.STORE));

@@ -7,7 +7,7 @@
   <parent>
     <groupId>io.nvlog</groupId>
     <artifactId>nvlog-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>nvlog-bench</artifactId>
@@ -78,7 +78,7 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
-              <overWriteSnapshots>true</overWriteSnapshots>
+              <overWriteReleases>true</overWriteReleases>
             </configuration>
           </execution>
         </executions>

@@ -5,6 +5,7 @@ import io.nvlog.bench.micro.AppendCommand;
 import io.nvlog.bench.micro.FileCommand;
 import io.nvlog.bench.micro.JmhCommand;
 import io.nvlog.bench.micro.TransactionCommand;
+import io.nvlog.bench.oltp.OltpCommand;
 import io.nvlog.bench.scenario.AllocationCommand;
 import io.nvlog.bench.scenario.ArchiveCommand;
 import io.nvlog.bench.scenario.RecoveryCommand;
@@ -27,6 +28,7 @@ import picocli.CommandLine.ScopeType;
       FileCommand.class,
       RecoveryCommand.class,
       ArchiveCommand.class,
+      OltpCommand.class,
       DemoCommand.class,
       JmhCommand.class
     },

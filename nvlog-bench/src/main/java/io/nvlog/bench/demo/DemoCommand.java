@@ -4,8 +4,19 @@ import static io.nvlog.bench.support.Table.ratio;
 import static io.nvlog.bench.support.Table.whole;
 
 import io.nvlog.Durability;
-import io.nvlog.bench.oltp.Database;
+import io.nvlog.NvLog;
+import io.nvlog.bench.oltp.Benchmark;
+import io.nvlog.bench.oltp.Case;
+import io.nvlog.bench.oltp.Configuration;
+import io.nvlog.bench.oltp.Engines;
+import io.nvlog.bench.oltp.Entrant;
+import io.nvlog.bench.oltp.Lineup;
+import io.nvlog.bench.oltp.Pace;
+import io.nvlog.bench.oltp.Race;
+import io.nvlog.bench.oltp.Setup;
+import io.nvlog.bench.oltp.Turn;
 import io.nvlog.bench.oltp.tpcb.TpcB;
+import io.nvlog.bench.support.BenchException;
 import io.nvlog.bench.support.DiskOption;
 import io.nvlog.bench.support.MemoryOptions;
 import io.nvlog.bench.support.Positive;
@@ -15,7 +26,9 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,7 +42,15 @@ import picocli.CommandLine.Option;
       "Then it kills the nvlog runs, recovers them, and checks every commit and balance."
     })
 public final class DemoCommand implements Callable<Integer> {
-  private static final int WARM_UP_ROUNDS = 3;
+  private static final int RING_MIB = 16;
+
+  /** In pairs that keep their log in the same place. */
+  private static final List<Configuration> CONFIGURATIONS =
+      List.of(
+          Configuration.STOCK_DISK,
+          Configuration.NVLOG_DISK,
+          Configuration.STOCK_LOG_NVRAM,
+          Configuration.NVLOG);
 
   @Mixin private final MemoryOptions memory = new MemoryOptions();
   @Mixin private final DiskOption disk = new DiskOption();
@@ -53,14 +74,14 @@ public final class DemoCommand implements Callable<Integer> {
       paramLabel = "N",
       converter = Positive.class,
       description = "Measured turns for each database. Default: ${DEFAULT-VALUE}.")
-  int rounds = 5;
+  int rounds = 8;
 
   @Option(
       names = "--millis",
       paramLabel = "N",
       converter = Positive.class,
       description = "The length of a turn. Default: ${DEFAULT-VALUE}.")
-  int turnMillis = 1000;
+  int turnMillis = 500;
 
   @Option(
       names = "--kill-after",
@@ -70,85 +91,67 @@ public final class DemoCommand implements Callable<Integer> {
   int killAfter = 5000;
 
   @Override
-  public Integer call() throws IOException, SQLException, InterruptedException {
+  public Integer call() throws IOException, SQLException {
     var bank = new TpcB(clients, accounts);
-    try (Scratch onDisk = disk.scratch(512L << 20);
-        Scratch inMemory = memory.scratch((3L * Lineup.RING_MIB) << 20)) {
-      var lineup = new Lineup(onDisk, inMemory, memory.medium());
-      Database.configureEngine(onDisk.path().resolve("derby.log"));
-      say("Loading a bank of %s accounts".formatted(whole((double) clients * accounts)));
-      List<Entrant> entrants =
-          lineup.create(Database.load(onDisk.path().resolve("template"), bank)).stream()
-              .map(setup -> new Entrant(setup, bank, clients))
-              .toList();
-      boolean passed;
-      try {
-        race(entrants);
-        passed = crashAndAudit(entrants);
-      } finally {
-        for (Entrant entrant : entrants) {
-          entrant.setup().database().shutDown();
-        }
-      }
-      var notes = new ArrayList<>(lineup.notes());
-      notes.add(
-          "Derived from TPC-B; not a TPC result. Clients: %d. The tables are on %s in every row."
-              .formatted(clients, onDisk.fileSystem()));
-      table(entrants).print(notes.toArray(String[]::new));
-      say(passed ? "All checks passed." : "A CHECK FAILED: see above.");
-      return passed ? 0 : 1;
-    }
-  }
-
-  /** The databases take short turns in one JVM, so that they share its warm-up and any drift. */
-  private void race(List<Entrant> entrants) throws SQLException, InterruptedException {
+    var load = new Case(Benchmark.TPC_B, clients);
     Duration turn = Duration.ofMillis(turnMillis);
-    for (Entrant entrant : entrants) {
-      entrant.boot();
-    }
-    for (int round = 1; round <= WARM_UP_ROUNDS; round++) {
-      say("Warming up, round %d of %d".formatted(round, WARM_UP_ROUNDS));
-      for (Entrant entrant : entrants) {
-        entrant.warmUp(turn);
-      }
-    }
-    for (int round = 1; round <= rounds; round++) {
-      say("Measuring, round %d of %d".formatted(round, rounds));
-      for (Entrant entrant : entrants) {
-        entrant.measure(turn);
+    try (Scratch onDisk = disk.scratch(512L << 20);
+        Scratch inMemory = memory.scratch((3L * RING_MIB) << 20);
+        var engines = new Engines(onDisk.path())) {
+      var lineup = new Lineup(onDisk, inMemory, memory.medium(), RING_MIB);
+      say("Loading a bank of %s accounts".formatted(whole((double) clients * accounts)));
+      try (var race =
+          new Race(lineup.create(bank, CONFIGURATIONS), engines, step -> say("  " + step))) {
+        say("Racing four copies of it");
+        race.run(Map.of(load, bank), new Pace(turn.multipliedBy(3L * rounds), rounds, turn));
+        boolean passed = crashAndAudit(race.entrants(), bank);
+        var notes = new ArrayList<>(lineup.notes());
+        notes.add(
+            "Derived from TPC-B; not a TPC result. Clients: %d. The tables are on the disk in every row."
+                .formatted(clients));
+        table(race.entrants(), load).print(notes.toArray(String[]::new));
+        say(passed ? "All checks passed." : "A CHECK FAILED: see above.");
+        return passed ? 0 : 1;
       }
     }
   }
 
   /** Returns whether every check passed. */
-  boolean crashAndAudit(List<Entrant> entrants) throws IOException, SQLException {
+  boolean crashAndAudit(List<Entrant> entrants, TpcB bank) throws IOException {
     boolean passed = true;
     for (Entrant entrant : entrants) {
       say("Checking " + entrant.setup().name());
-      if (entrant.setup() instanceof Setup.Nvlog) {
-        int commits = entrant.crash(killAfter);
-        say(
-            "  killed its JVM with %d clients running, after %s more commits"
-                .formatted(Victim.CLIENTS, whole(commits)));
-        long start = System.nanoTime();
-        entrant.boot();
-        say(
-            "  recovered in %d ms"
-                .formatted(Duration.ofNanos(System.nanoTime() - start).toMillis()));
-      }
-      List<String> problems = entrant.audit();
+      List<String> problems =
+          entrant.setup().ring().isPresent()
+              ? entrant.audit(bank, crashAndRecover(entrant, bank), Victim.CLIENTS)
+              : entrant.audit(bank);
       problems.forEach(problem -> say("  FAILED: " + problem));
       if (problems.isEmpty()) {
-        say(
-            "  all %s acknowledged commits are there, and every balance is right"
-                .formatted(whole(entrant.acknowledged().cardinality())));
+        say("  every acknowledged commit is there, and every balance is right");
       }
       passed &= problems.isEmpty();
     }
     return passed;
   }
 
-  private static Table table(List<Entrant> entrants) {
+  /** Hands the database to another JVM and kills that; returns what it had acknowledged. */
+  private BitSet crashAndRecover(Entrant entrant, TpcB bank) throws IOException {
+    Setup setup = entrant.setup();
+    BitSet acknowledged = Victim.runAndKill(setup.database(), bank, entrant.shutDown(), killAfter);
+    Setup.Ring ring = setup.ring().orElseThrow();
+    if (NvLog.describe(ring.file()).closedCleanly()) {
+      throw new BenchException("the killed JVM did not have " + ring.file() + " open");
+    }
+    say(
+        "  killed its JVM with %d clients running, after %s more commits"
+            .formatted(Victim.CLIENTS, whole(acknowledged.cardinality())));
+    long start = System.nanoTime();
+    entrant.boot();
+    say("  recovered in %d ms".formatted(Duration.ofNanos(System.nanoTime() - start).toMillis()));
+    return acknowledged;
+  }
+
+  private static Table table(List<Entrant> entrants, Case load) {
     var table =
         new Table(
             "log",
@@ -162,14 +165,15 @@ public final class DemoCommand implements Callable<Integer> {
             "power loss");
     for (Entrant entrant : entrants) {
       Setup setup = entrant.setup();
+      Turn total = entrant.total(load);
       table.row(
-          setup instanceof Setup.Nvlog nvlog ? "nvlog " + nvlog.facts().medium() : "stock",
+          setup.ring().map(ring -> "nvlog " + ring.facts().medium()).orElse("stock"),
           setup.place(),
-          yesOrNo(setup instanceof Setup.Nvlog nvlog && nvlog.facts().usesLibpmem()),
-          whole(entrant.commitsPerSecond()),
-          ratio(entrant.commitsPerSecond(), entrants.getFirst().commitsPerSecond()),
-          whole(entrant.latencyMicros(50)),
-          whole(entrant.latencyMicros(99)),
+          yesOrNo(setup.ring().filter(ring -> ring.facts().usesLibpmem()).isPresent()),
+          whole(total.perSecond()),
+          ratio(total.perSecond(), entrants.getFirst().total(load).perSecond()),
+          whole(total.micros(50)),
+          whole(total.micros(99)),
           "yes",
           yesOrNo(setup.durability() == Durability.POWER_LOSS));
     }

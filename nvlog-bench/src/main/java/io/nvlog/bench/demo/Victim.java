@@ -58,7 +58,7 @@ final class Victim {
     var bank = new TpcB(Integer.parseInt(args[2]), Integer.parseInt(args[3]));
     Database.configureEngine(Path.of(args[0] + "-victim.log"));
     // One short write to a pipe is atomic, so the kill cannot cut a line.
-    new Driver(database, bank, CLIENTS, Integer.parseInt(args[4]))
-        .run(() -> true, number -> System.out.print(number + "\n"));
+    new Driver(database, Integer.parseInt(args[4]))
+        .run(bank, CLIENTS, () -> true, Thread::new, number -> System.out.print(number + "\n"));
   }
 }

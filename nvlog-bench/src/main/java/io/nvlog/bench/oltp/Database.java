@@ -4,14 +4,17 @@ import io.nvlog.Durability;
 import io.nvlog.Medium;
 import io.nvlog.bench.support.MediumFacts;
 import io.nvlog.derby.NvLogStatus;
+import java.io.File;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Properties;
 
 /**
  * An embedded Derby database.
@@ -28,7 +31,23 @@ public record Database(Path folder, String attributes) {
   /** Sets up the engine of this JVM. Call it before the first connection. */
   public static void configureEngine(Path messageFile) {
     System.setProperty("derby.stream.error.file", messageFile.toString());
-    System.setProperty("derby.storage.pageCacheSize", Integer.toString(PAGE_CACHE_PAGES));
+    Properties properties = System.getProperties();
+    properties.putIfAbsent("derby.storage.pageCacheSize", Integer.toString(PAGE_CACHE_PAGES));
+    // By default Derby looks for a deadlock only after 20 seconds, which is many turns.
+    properties.putIfAbsent("derby.locks.deadlockTimeout", "1");
+    // It would scan indexes, and recompile statements, in the turns of other databases.
+    properties.putIfAbsent("derby.storage.indexStats.auto", "false");
+  }
+
+  /** Puts the answer of {@link #nvlogInUse} into words. */
+  static String describeLog(Optional<MediumFacts> nvlog) {
+    return nvlog.map(String::valueOf).orElse("Derby's own log");
+  }
+
+  /** Adds up the files in a folder, from which Derby may be deleting some. */
+  static long bytesIn(Path folder) {
+    File[] files = folder.toFile().listFiles();
+    return files == null ? 0 : Arrays.stream(files).mapToLong(File::length).sum();
   }
 
   /** Creates a stock database with the workload's tables, and shuts it down. */

@@ -1,5 +1,6 @@
 package io.nvlog.bench.oltp;
 
+import java.io.Serializable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.BitSet;
@@ -9,7 +10,10 @@ import java.util.List;
  * A schema and its transactions. The transactions are numbered from 0, and a number alone decides
  * what one does, so that an audit can tell what each should have left behind.
  */
-public interface Workload {
+public interface Workload extends Serializable {
+  /** Returns roughly how much space the loaded tables take. */
+  long estimatedBytes();
+
   /** Creates and fills the tables, and commits. */
   void load(Connection connection) throws SQLException;
 
@@ -19,7 +23,7 @@ public interface Workload {
   /**
    * Checks the database.
    *
-   * @param acknowledged the transactions whose commit returned
+   * @param acknowledged the transactions that changed something, and whose commit returned
    * @param mostInDoubt how many others may have committed too, just before a crash
    * @return what is wrong, in sentences; empty if nothing is
    */
@@ -29,7 +33,7 @@ public interface Workload {
   /** Runs transactions on one connection. */
   @FunctionalInterface
   interface Client {
-    /** Runs and commits one transaction. */
-    void execute(int number) throws SQLException;
+    /** Runs one transaction to its end, and tells whether it committed a change. */
+    boolean execute(int number) throws SQLException;
   }
 }

@@ -48,6 +48,11 @@ public final class ChildJvm implements AutoCloseable {
             });
   }
 
+  /** Writes a line to the child's standard input. */
+  public void send(String line) throws IOException {
+    process.outputWriter().append(line).append('\n').flush();
+  }
+
   /** Returns what the child prints. */
   public BufferedReader output() {
     return process.inputReader();

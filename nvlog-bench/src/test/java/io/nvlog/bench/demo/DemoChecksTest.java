@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nvlog.Durability;
 import io.nvlog.Medium;
+import io.nvlog.bench.oltp.Configuration;
 import io.nvlog.bench.oltp.Database;
+import io.nvlog.bench.oltp.Engines;
+import io.nvlog.bench.oltp.Race;
+import io.nvlog.bench.oltp.Setup;
 import io.nvlog.bench.oltp.tpcb.TpcB;
 import io.nvlog.bench.support.MediumFacts;
 import java.nio.file.Files;
@@ -15,6 +19,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -58,23 +63,33 @@ final class DemoChecksTest {
 
   @Test
   void oneWrongBalanceFailsTheDemo() throws Exception {
-    var stock = new Setup.Stock(database, "disk", Durability.POWER_LOSS);
-    List<Entrant> entrants = List.of(new Entrant(stock, bank, 1));
-    assertThat(new DemoCommand().crashAndAudit(entrants)).isTrue();
+    try (var engines = new Engines(folder);
+        var race = new Race(List.of(setup(Optional.empty())), engines, _ -> {})) {
+      assertThat(new DemoCommand().crashAndAudit(race.entrants(), bank)).isTrue();
 
-    try (Connection connection = database.connect();
-        Statement statement = connection.createStatement()) {
-      statement.execute("UPDATE accounts SET balance = 1 WHERE id = 0");
-      connection.commit();
+      race.entrants().getFirst().shutDown();
+      try (Connection connection = database.connect();
+          Statement statement = connection.createStatement()) {
+        statement.execute("UPDATE accounts SET balance = 1 WHERE id = 0");
+        connection.commit();
+      }
+      database.shutDown();
+      assertThat(new DemoCommand().crashAndAudit(race.entrants(), bank)).isFalse();
     }
-    assertThat(new DemoCommand().crashAndAudit(entrants)).isFalse();
   }
 
   @Test
   void stockDerbyCannotPassForNvlog() {
     var facts = new MediumFacts(Medium.FILE, Durability.POWER_LOSS, false);
-    var mislabelled = new Setup.Nvlog(database, "disk", folder.resolve("ring"), facts);
-    assertThatThrownBy(new Entrant(mislabelled, bank, 1)::boot)
-        .hasMessageContaining("booted with Derby's own log");
+    Setup mislabelled = setup(Optional.of(new Setup.Ring(folder.resolve("ring"), 0, facts)));
+    try (var engines = new Engines(folder)) {
+      assertThatThrownBy(() -> new Race(List.of(mislabelled), engines, _ -> {}))
+          .hasMessageContaining("booted with Derby's own log");
+    }
+  }
+
+  private Setup setup(Optional<Setup.Ring> ring) {
+    return new Setup(
+        Configuration.STOCK_DISK, database, "disk", Durability.POWER_LOSS, folder, 0, ring);
   }
 }

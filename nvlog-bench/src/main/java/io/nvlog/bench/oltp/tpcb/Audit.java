@@ -1,10 +1,10 @@
 package io.nvlog.bench.oltp.tpcb;
 
+import io.nvlog.bench.oltp.Problems;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
@@ -18,7 +18,7 @@ final class Audit {
   private final long[] tellers;
   private final long[] branches;
   private final BitSet recorded = new BitSet();
-  private final List<String> problems = new ArrayList<>();
+  private final Problems problems = new Problems();
 
   Audit(TpcB scale) {
     this.scale = scale;
@@ -31,17 +31,17 @@ final class Audit {
       throws SQLException {
     try (Statement statement = connection.createStatement()) {
       readHistory(statement);
-      report("acknowledged commits are lost", minus(acknowledged, recorded));
+      problems.report("acknowledged commits are lost", minus(acknowledged, recorded));
       BitSet unacknowledged = minus(recorded, acknowledged);
       if (unacknowledged.cardinality() > mostInDoubt) {
-        report("transfers were never acknowledged", unacknowledged);
+        problems.report("transfers were never acknowledged", unacknowledged);
       }
       checkBalances(statement, "accounts", accounts);
       checkBalances(statement, "tellers", tellers);
       checkBalances(statement, "branches", branches);
     }
     connection.commit();
-    return List.copyOf(problems);
+    return problems.list();
   }
 
   private void readHistory(Statement statement) throws SQLException {
@@ -65,8 +65,8 @@ final class Audit {
         branches[made.branch()] += made.delta();
       }
     }
-    report("transfers are in the history more than once", repeated);
-    report("transfers are altered in the history", altered);
+    problems.report("transfers are in the history more than once", repeated);
+    problems.report("transfers are altered in the history", altered);
   }
 
   private void checkBalances(Statement statement, String table, long[] expected)
@@ -83,15 +83,8 @@ final class Audit {
         missing.clear(id);
       }
     }
-    report(table + " are missing", missing);
-    report(table + " have a wrong balance", wrong);
-  }
-
-  private void report(String what, BitSet numbers) {
-    if (!numbers.isEmpty()) {
-      problems.add(
-          "%s: %d, from number %d".formatted(what, numbers.cardinality(), numbers.nextSetBit(0)));
-    }
+    problems.report(table + " are missing", missing);
+    problems.report(table + " have a wrong balance", wrong);
   }
 
   private static BitSet minus(BitSet all, BitSet without) {

@@ -29,7 +29,7 @@ final class Teller implements Workload.Client {
   }
 
   @Override
-  public void execute(int number) throws SQLException {
+  public boolean execute(int number) throws SQLException {
     Transfer transfer = Transfer.numbered(number, scale);
     add(updateAccount, transfer.account(), transfer.delta());
     readBalance(transfer.account());
@@ -42,6 +42,7 @@ final class Teller implements Workload.Client {
     add(updateTeller, transfer.teller(), transfer.delta());
     add(updateBranch, transfer.branch(), transfer.delta());
     connection.commit();
+    return true;
   }
 
   private void readBalance(int account) throws SQLException {

@@ -40,6 +40,11 @@ public record TpcB(int branches, int accountsPerBranch) implements Workload {
   }
 
   @Override
+  public long estimatedBytes() {
+    return 170L * accounts();
+  }
+
+  @Override
   public void load(Connection connection) throws SQLException {
     createBalances(connection, "branches", branches, 1);
     createBalances(connection, "tellers", tellers(), TELLERS_PER_BRANCH);

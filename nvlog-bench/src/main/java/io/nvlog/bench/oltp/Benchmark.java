@@ -1,0 +1,45 @@
+package io.nvlog.bench.oltp;
+
+import io.nvlog.bench.oltp.singlerow.SingleRow;
+import io.nvlog.bench.oltp.tpcb.TpcB;
+
+/** The workloads by name. Those named after TPC's are derived from them, and give no TPC result. */
+public enum Benchmark {
+  SINGLE_ROW("single-row", 0),
+  TPC_B("TPC-B", 0);
+
+  private final String label;
+  private final int readPercent;
+
+  Benchmark(String label, int readPercent) {
+    this.label = label;
+    this.readPercent = readPercent;
+  }
+
+  /** Returns its name in tables and on the command line. */
+  public String label() {
+    return label;
+  }
+
+  /** Returns how many of 100 transactions only read, in its standard mix. */
+  public int readPercent() {
+    return readPercent;
+  }
+
+  /**
+   * Returns the workload at a size. Above 1 a scale adds branches or warehouses, and below 1 it
+   * shrinks them.
+   */
+  Workload workload(double scale, int mostClients, int reads) {
+    int units = rows(mostClients, Math.max(scale, 1));
+    double fraction = Math.min(scale, 1);
+    return switch (this) {
+      case SINGLE_ROW -> new SingleRow(rows(SingleRow.STANDARD_ROWS, scale));
+      case TPC_B -> new TpcB(units, rows(TpcB.STANDARD_ACCOUNTS_PER_BRANCH, fraction));
+    };
+  }
+
+  private static int rows(int standard, double scale) {
+    return Math.max(1, Math.toIntExact(Math.round(standard * scale)));
+  }
+}

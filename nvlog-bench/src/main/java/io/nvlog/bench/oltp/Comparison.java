@@ -1,0 +1,115 @@
+package io.nvlog.bench.oltp;
+
+import io.nvlog.bench.support.DiskOption;
+import io.nvlog.bench.support.MemoryOptions;
+import io.nvlog.bench.support.Scratch;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Runs a plan: for each workload it loads a database, races copies of it, and audits them. */
+public final class Comparison {
+  /** What Derby on nvlog has by default. */
+  private static final int RING_MIB = 64;
+
+  private static final long LOG_FILES_BYTES = 128L << 20;
+
+  private final Plan plan;
+  private final Prices prices;
+  private final Consumer<String> progress;
+  private final List<Result> results = new ArrayList<>();
+  private final List<String> problems = new ArrayList<>();
+  private final Set<String> notes = new LinkedHashSet<>();
+
+  private Comparison(Plan plan, Prices prices, Consumer<String> progress) {
+    this.plan = plan;
+    this.prices = prices;
+    this.progress = progress;
+  }
+
+  /**
+   * Runs the plan, and leaves no file and no process behind.
+   *
+   * @param progress gets a line for each step
+   */
+  public static Findings run(
+      Plan plan, Prices prices, DiskOption disk, MemoryOptions memory, Consumer<String> progress)
+      throws IOException, SQLException {
+    return new Comparison(plan, prices, progress).run(disk, memory);
+  }
+
+  private Findings run(DiskOption disk, MemoryOptions memory) throws IOException, SQLException {
+    List<Map<Case, Workload>> groups =
+        plan.cases().stream().map(Case::benchmark).distinct().map(this::workloads).toList();
+    long tables =
+        groups.stream().mapToLong(group -> first(group).estimatedBytes()).max().orElseThrow();
+    long copy = tables + LOG_FILES_BYTES;
+    try (Scratch onDisk = disk.scratch(copy * (plan.configurations().size() + 1));
+        Scratch inMemory = memory.scratch(nvramBytes(tables));
+        var engines = new Engines(onDisk.path())) {
+      for (Map<Case, Workload> group : groups) {
+        try (Scratch diskPart = Scratch.in(onDisk.path(), 0);
+            Scratch memoryPart = Scratch.in(inMemory.path(), 0)) {
+          compare(group, new Lineup(diskPart, memoryPart, memory.medium(), RING_MIB), engines);
+        }
+      }
+    }
+    notes.add("The workloads are derived from their specifications; these are not TPC results.");
+    return new Findings(results, problems, List.copyOf(notes));
+  }
+
+  private void compare(Map<Case, Workload> cases, Lineup lineup, Engines engines)
+      throws IOException, SQLException {
+    String name = cases.keySet().iterator().next().benchmark().label();
+    Consumer<String> say = step -> progress.accept(name + ": " + step);
+    say.accept("loading");
+    try (var race = new Race(lineup.create(first(cases), plan.configurations()), engines, say)) {
+      race.run(cases, plan.pace());
+      race.sampleLogging(cases, plan.pace());
+      say.accept("checking");
+      for (Entrant entrant : race.entrants()) {
+        for (String problem : entrant.audit(first(cases))) {
+          problems.add("%s, %s: %s".formatted(name, entrant.setup().name(), problem));
+        }
+      }
+      for (Case load : cases.keySet()) {
+        race.entrants().forEach(entrant -> results.add(entrant.result(load, prices)));
+      }
+    }
+    notes.addAll(lineup.notes());
+  }
+
+  /** The cases of one benchmark share a database, so their workloads differ only in the mix. */
+  private Map<Case, Workload> workloads(Benchmark benchmark) {
+    List<Case> cases = plan.cases().stream().filter(c -> c.benchmark() == benchmark).toList();
+    int mostClients = cases.stream().mapToInt(Case::clients).max().orElseThrow();
+    var workloads = new LinkedHashMap<Case, Workload>();
+    for (Case load : cases) {
+      workloads.put(load, benchmark.workload(plan.scale(), mostClients, load.readPercent()));
+    }
+    return workloads;
+  }
+
+  private long nvramBytes(long tables) {
+    return plan.configurations().stream()
+        .mapToLong(
+            configuration ->
+                switch (configuration) {
+                  case STOCK_DISK, NVLOG_DISK -> 0;
+                  case STOCK_LOG_NVRAM -> LOG_FILES_BYTES;
+                  case STOCK_ALL_NVRAM -> tables + LOG_FILES_BYTES;
+                  case NVLOG -> (long) RING_MIB << 20;
+                })
+        .sum();
+  }
+
+  private static Workload first(Map<Case, Workload> cases) {
+    return cases.values().iterator().next();
+  }
+}

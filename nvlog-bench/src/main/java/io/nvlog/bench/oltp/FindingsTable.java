@@ -1,0 +1,66 @@
+package io.nvlog.bench.oltp;
+
+import static io.nvlog.bench.support.Table.ratio;
+import static io.nvlog.bench.support.Table.whole;
+
+import io.nvlog.bench.support.Samples;
+import io.nvlog.bench.support.Table;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Lays findings out for a reader. */
+public final class FindingsTable {
+  private FindingsTable() {}
+
+  /** Returns a row for each result. */
+  public static Table of(Findings findings) {
+    var table =
+        new Table(
+            "workload",
+            "clients",
+            "reads",
+            "configuration",
+            "tx/s",
+            "+-",
+            "ratio",
+            "p50 us",
+            "p99 us",
+            "p99.9 us",
+            "logging",
+            "tx/s/$",
+            "retries",
+            "JIT");
+    Configuration first = findings.results().getFirst().configuration();
+    for (Result result : findings.results()) {
+      Result base = findings.find(result.asCase(), first).orElseThrow();
+      var rounds = new Samples();
+      result.rounds().forEach(rounds::add);
+      table.row(
+          result.benchmark().label(),
+          whole(result.clients()),
+          result.readPercent() + "%",
+          result.configuration().label(),
+          whole(result.transactionsPerSecond()),
+          rounds.spread(),
+          ratio(result.transactionsPerSecond(), base.transactionsPerSecond()),
+          whole(result.p50Micros()),
+          whole(result.p99Micros()),
+          whole(result.p999Micros()),
+          whole(100 * result.loggingShare()) + "%",
+          whole(result.transactionsPerSecondPerDollar()),
+          Long.toString(result.deadlocks() + result.lockTimeouts()),
+          whole(100 * result.compilingShare()) + "%");
+    }
+    return table;
+  }
+
+  /** Returns what the columns mean, and the findings' own notes. */
+  public static List<String> notes(Findings findings) {
+    var notes = new ArrayList<String>();
+    notes.add("+-: half the range of the rounds. retries: deadlocks and lock timeouts.");
+    notes.add("logging: the clients' time in the log, waits included, by sampling their stacks.");
+    notes.add("JIT: the compilers' time during the measured turns; if high, warm up for longer.");
+    notes.addAll(findings.notes());
+    return notes;
+  }
+}

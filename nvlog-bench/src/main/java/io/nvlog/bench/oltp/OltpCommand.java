@@ -1,0 +1,174 @@
+package io.nvlog.bench.oltp;
+
+import io.nvlog.bench.support.DiskOption;
+import io.nvlog.bench.support.MemoryOptions;
+import io.nvlog.bench.support.Positive;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
+
+/** Turns options into a {@link Plan}, runs it, and prints what was found. */
+@Command(
+    name = "oltp",
+    sortOptions = false,
+    description = {
+      "OLTP workloads on stock Derby and on Derby with nvlog, each checked after its run.",
+      "They are derived from their specifications, and give no TPC result."
+    })
+public final class OltpCommand implements Callable<Integer> {
+  @Spec private @Nullable CommandSpec spec;
+
+  @Option(
+      names = "--workloads",
+      paramLabel = "NAME",
+      split = ",",
+      converter = BenchmarkName.class,
+      description = "Of single-row, tpc-b, tatp and tpc-c. Default: all.")
+  List<Benchmark> workloads = List.of(Benchmark.values());
+
+  @Option(
+      names = "--configurations",
+      paramLabel = "NAME",
+      split = ",",
+      converter = ConfigurationName.class,
+      description = {
+        "Of stock-disk, stock-log-nvram, stock-all-nvram, nvlog and nvlog-disk.",
+        "Ratios are to the first. Default: all but nvlog-disk."
+      })
+  List<Configuration> configurations = Configuration.STANDARD;
+
+  @Option(
+      names = "--clients",
+      paramLabel = "N",
+      split = ",",
+      converter = Positive.class,
+      description = "Default: 1,2 for single-row and tpc-b; 1 for the others.")
+  List<Integer> clients = List.of();
+
+  @Option(names = "--quick", description = "Small databases and little warm-up: about a minute.")
+  boolean quick;
+
+  @Option(
+      names = "--scale",
+      paramLabel = "X",
+      description = {
+        "At 1, the default: 10,000 single rows; 100,000 TATP subscribers; a TPC-B branch or a"
+            + " TPC-C warehouse for each client. It may be a fraction."
+      })
+  @Nullable Double scale;
+
+  @Option(
+      names = "--warm-up-millis",
+      paramLabel = "N",
+      converter = Positive.class,
+      description = "How long each JVM runs a workload before it is measured.")
+  @Nullable Integer warmUpMillis;
+
+  @Option(
+      names = "--rounds",
+      paramLabel = "N",
+      converter = Positive.class,
+      description = "Measured turns for each configuration.")
+  @Nullable Integer rounds;
+
+  @Option(
+      names = "--millis",
+      paramLabel = "N",
+      converter = Positive.class,
+      description = "The length of a turn.")
+  @Nullable Integer turnMillis;
+
+  @Mixin private final MemoryOptions memory = new MemoryOptions();
+  @Mixin private final DiskOption disk = new DiskOption();
+  @Mixin private final PriceOptions prices = new PriceOptions();
+
+  @Override
+  public Integer call() throws IOException, SQLException {
+    CommandSpec command = Objects.requireNonNull(spec);
+    Plan plan;
+    try {
+      plan = plan();
+    } catch (IllegalArgumentException e) {
+      throw new ParameterException(command.commandLine(), e.getMessage(), e);
+    }
+    return print(Comparison.run(plan, prices.prices(command), disk, memory, System.err::println));
+  }
+
+  /** Returns the exit status. */
+  static int print(Findings findings) {
+    FindingsTable.of(findings).print(FindingsTable.notes(findings).toArray(String[]::new));
+    findings.problems().forEach(problem -> System.out.println("FAILED: " + problem));
+    if (findings.problems().isEmpty()) {
+      System.out.println("All checks passed.");
+      return 0;
+    }
+    return 1;
+  }
+
+  Plan plan() {
+    Plan base = quick ? Plan.quick() : Plan.full();
+    var cases = new ArrayList<Case>();
+    for (Benchmark benchmark : workloads) {
+      List<Case> standard = base.cases().stream().filter(c -> c.benchmark() == benchmark).toList();
+      for (int count : orElse(clients, standard.stream().map(Case::clients).toList())) {
+        for (int percent : standard.stream().map(Case::readPercent).toList()) {
+          cases.add(new Case(benchmark, count, percent));
+        }
+      }
+    }
+    Pace pace = base.pace();
+    return new Plan(
+        cases,
+        configurations,
+        scale == null ? base.scale() : scale,
+        new Pace(
+            warmUpMillis == null ? pace.warmUp() : Duration.ofMillis(warmUpMillis),
+            rounds == null ? pace.rounds() : rounds,
+            turnMillis == null ? pace.turn() : Duration.ofMillis(turnMillis)));
+  }
+
+  private static List<Integer> orElse(List<Integer> given, List<Integer> standard) {
+    return given.isEmpty() ? standard : given;
+  }
+
+  private static <E extends Enum<E>> E named(E[] values, String text) {
+    List<String> names =
+        Arrays.stream(values)
+            .map(e -> e.name().toLowerCase(Locale.ROOT).replace('_', '-'))
+            .toList();
+    int index = names.indexOf(text.toLowerCase(Locale.ROOT));
+    if (index < 0) {
+      throw new TypeConversionException("'" + text + "' is not one of " + String.join(", ", names));
+    }
+    return values[index];
+  }
+
+  static final class BenchmarkName implements ITypeConverter<Benchmark> {
+    @Override
+    public Benchmark convert(String text) {
+      return named(Benchmark.values(), text);
+    }
+  }
+
+  static final class ConfigurationName implements ITypeConverter<Configuration> {
+    @Override
+    public Configuration convert(String text) {
+      return named(Configuration.values(), text);
+    }
+  }
+}

@@ -28,6 +28,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -72,6 +73,23 @@ class AppendTest {
               "inplace");
       assertThat(log.recoveryReport().closedCleanly()).isTrue();
       assertThat(log.recoveryReport().committedTransactions()).isEqualTo(7);
+    }
+  }
+
+  @OnEachMedium
+  void longSlicesComeBackWhereverTheyEndInTheirLastLine(Medium medium) throws IOException {
+    byte[] source = numbered(7, 2000);
+    List<byte[]> expected = new ArrayList<>();
+    try (NvLog log = small(folder, medium).open()) {
+      for (int length = 700; length < 900; length++) {
+        log.append(source, length % 7, length);
+        expected.add(Arrays.copyOfRange(source, length % 7, length % 7 + length));
+      }
+    }
+    try (NvLog log = small(folder, medium).open()) {
+      List<byte[]> found = new ArrayList<>();
+      log.replay(record -> found.add(record.toByteArray()));
+      assertThat(found).containsExactlyElementsOf(expected);
     }
   }
 

@@ -20,12 +20,16 @@ final class Forgery {
   /** Where a superblock has its sequence number. */
   static final int SEQUENCE = 16;
 
+  /** Where a frame has the distance to its horizon, and a gap marker its length. */
+  static final int DISTANCE = 12;
+
   static final int SALT = 40;
   static final int AT_HOLE = 104;
   static final int KEEP_ARCHIVE = 108;
 
   private static final int HEADER_CHECKSUM = 8;
-  private static final int BODY_LENGTH = 4;
+  private static final int CHECK = 8;
+  private static final int BODY_LENGTH = 16;
 
   final ByteBuffer bytes;
 
@@ -47,13 +51,19 @@ final class Forgery {
   /** Mends a frame, over as much of the length that it now claims as the file has. */
   void mendFrame(int at) {
     long end = at + Frame.HEADER_LENGTH + (long) Math.max(0, bodyLength(at));
-    mend(at, at + BODY_LENGTH, (int) Math.min(end, bytes.limit()));
+    mend(at + CHECK, at + BODY_LENGTH, (int) Math.min(end, bytes.limit()));
+    bytes.putInt(at + CHECK, bytes.getInt(at + CHECK) ^ mix(at));
   }
 
   /** Turns the line at an offset into a gap marker of whatever length it has. */
   void makeGapMarker(int at) {
-    bytes.putLong(at + 8, ~bytes.getLong(at + 8));
-    mend(at, at + BODY_LENGTH, at + Frame.GAP_MARKER_LENGTH);
+    bytes.putLong(at, ~bytes.getLong(at));
+    bytes.putInt(at + CHECK, mix(at));
+  }
+
+  private int mix(int at) {
+    long sum = bytes.getLong(at) + Integer.toUnsignedLong(bytes.getInt(at + DISTANCE));
+    return (int) (sum * 0x9e3779b97f4a7c15L >>> 32);
   }
 
   int bodyLength(int frameAt) {

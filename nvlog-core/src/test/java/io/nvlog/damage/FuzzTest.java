@@ -121,10 +121,11 @@ class FuzzTest {
     for (int count = fuzzer.random.nextInt(1, 3); count > 0; count--) {
       int at = fuzzer.oneOf(frames);
       if (fuzzer.random.nextInt(8) == 0) {
-        fuzzer.mutateFields(file.bytes, at + 4, at + 8);
+        fuzzer.mutateFields(file.bytes, at + Forgery.DISTANCE, at + Frame.GAP_MARKER_LENGTH);
         file.makeGapMarker(at);
       } else {
-        fuzzer.mutateFields(file.bytes, at + 4, at + Frame.HEADER_LENGTH + Frame.UNDO_NEXT_LENGTH);
+        fuzzer.mutateFields(
+            file.bytes, at + Forgery.DISTANCE, at + Frame.HEADER_LENGTH + Frame.UNDO_NEXT_LENGTH);
         file.mendFrame(at);
       }
     }

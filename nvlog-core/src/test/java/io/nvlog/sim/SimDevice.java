@@ -60,7 +60,7 @@ final class SimDevice implements Device {
 
   @Override
   public boolean usesLibpmem() {
-    return false;
+    return medium() == Medium.PMEM || medium() == Medium.EMULATED_PMEM;
   }
 
   @Override

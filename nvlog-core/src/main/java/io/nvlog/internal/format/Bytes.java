@@ -35,4 +35,12 @@ final class Bytes {
     crc.update(bytes, offset, length);
     return (int) crc.getValue();
   }
+
+  /** Returns the checksum of two ranges, one after the other. */
+  static int crc(byte[] first, int offset, int length, byte[] second, int from, int count) {
+    CRC32C crc = new CRC32C();
+    crc.update(first, offset, length);
+    crc.update(second, from, count);
+    return (int) crc.getValue();
+  }
 }

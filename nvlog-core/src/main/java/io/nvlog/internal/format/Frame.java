@@ -7,19 +7,23 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  *         frame                                gap marker
- *   0  u32  CRC32C of bytes 4 to end of body   u32  CRC32C of bytes 4 to 16
- *   4  u32  length of the body                 u32  length of the gap, in lines
- *   8  u64  stamp: LSN ^ salt                  u64  stamp: ~(LSN ^ salt)
- *  16  u64  transaction: its first LSN
- *  24  u64  previous LSN in the transaction, or 0
- *  32  u32  lines back to the horizon, or all ones if that is too far
- *  36  u32  type
+ *   0  u64  stamp: LSN ^ salt                  u64  stamp: ~(LSN ^ salt)
+ *   8  u32  CRC32C ^ mix(stamp, distance)      u32  mix(stamp, distance)
+ *  12  u32  distance: lines back to the        u32  distance: lines to the gap's end
+ *           horizon; all ones if too far
+ *  16  u32  length of the body                 &lt;- the CRC32C covers from here
+ *  20  u32  type
+ *  24  u64  the transaction's first LSN; 0 in that frame
+ *  32  u64  the transaction's previous LSN, or 0
  *  40       body, then zeros to the end of the line
  * </pre>
  *
+ * <p>Only the first 16 bytes depend on the LSN. So a writer checksums a frame before it reserves,
+ * and holds an unfilled reservation for as short a time as can be.
+ *
  * <p>The stamp tells a frame from one of an earlier lap. The salt is random for each log, so a
- * payload cannot pose as a frame. A marker has another stamp, and is only 16 bytes, so that a
- * half-written one cannot happen to complete the torn frame beneath it.
+ * payload cannot pose as a frame. A marker has another stamp, so that a half-written one cannot
+ * happen to complete the torn frame beneath it.
  */
 public final class Frame {
   /** The alignment of frames: a cache line. */
@@ -37,14 +41,18 @@ public final class Frame {
   /** The longest payload in any log. */
   public static final int MAX_PAYLOAD_LENGTH = 64 << 20;
 
-  private static final int CRC = 0;
-  private static final int LENGTH = 4;
-  private static final int STAMP = 8;
-  private static final int TRANSACTION = 16;
-  private static final int PREVIOUS = 24;
-  private static final int HORIZON_LAG = 32;
-  private static final int TYPE = 36;
-  private static final long UNKNOWN_LAG = 0xffff_ffffL;
+  private static final int LINE_SHIFT = Integer.numberOfTrailingZeros(LINE);
+  private static final int STAMP = 0;
+  private static final int CHECK = 8;
+  private static final int DISTANCE = 12;
+  private static final int LENGTH = 16;
+  private static final int TYPE = 20;
+  private static final int TRANSACTION = 24;
+  private static final int PREVIOUS = 32;
+  private static final long UNKNOWN_DISTANCE = 0xffff_ffffL;
+
+  /** 2^64 over the golden ratio, which sends nearby numbers furthest apart. */
+  private static final long MIXER = 0x9e37_79b9_7f4a_7c15L;
 
   private final long salt;
 
@@ -70,22 +78,57 @@ public final class Frame {
 
   /** Starts a frame. Its padding is zeroed, so that no earlier payload leaks into the log. */
   public static void begin(byte[] bytes, int at, FrameType type, int bodyLength) {
-    int lastLine = at + (int) footprint(bodyLength) - LINE;
-    for (int word = 0; word < LINE; word += Long.BYTES) {
-      Bytes.putLong(bytes, lastLine + word, 0);
-    }
+    zeroLine(bytes, at + (int) footprint(bodyLength) - LINE);
     Bytes.putInt(bytes, at + LENGTH, bodyLength);
     Bytes.putInt(bytes, at + TYPE, type.code);
   }
 
-  /** Completes a frame whose body is in place. */
-  public void finish(
-      byte[] bytes, int at, long lsn, long transaction, long previous, long horizon) {
-    Bytes.putLong(bytes, at + STAMP, lsn ^ salt);
+  /** Links a frame whose body is in place to its transaction, and returns its checksum. */
+  public static int finish(byte[] bytes, int at, long transaction, long previous) {
     Bytes.putLong(bytes, at + TRANSACTION, transaction);
     Bytes.putLong(bytes, at + PREVIOUS, previous);
-    Bytes.putInt(bytes, at + HORIZON_LAG, (int) Math.min((lsn - horizon) / LINE, UNKNOWN_LAG));
-    Bytes.putInt(bytes, at + CRC, checksum(bytes, at, HEADER_LENGTH + bodyLength(bytes, at)));
+    return checksum(bytes, at);
+  }
+
+  /**
+   * Builds a {@link FrameType#SINGLE} frame around a payload that stays where it is. The first line
+   * of {@code edges} becomes the frame's first, and the second line its last, unless the payload
+   * ends with a whole line.
+   *
+   * @return the checksum
+   */
+  public static int buildAround(byte[] edges, byte[] payload, int from, int length) {
+    int rest = (HEADER_LENGTH + length) % LINE;
+    Bytes.putInt(edges, LENGTH, length);
+    Bytes.putInt(edges, TYPE, FrameType.SINGLE.code);
+    Bytes.putLong(edges, TRANSACTION, 0);
+    Bytes.putLong(edges, PREVIOUS, 0);
+    System.arraycopy(payload, from, edges, HEADER_LENGTH, LINE - HEADER_LENGTH);
+    zeroLine(edges, LINE);
+    System.arraycopy(payload, from + length - rest, edges, LINE, rest);
+    return Bytes.crc(edges, LENGTH, HEADER_LENGTH - LENGTH, payload, from, length);
+  }
+
+  private static void zeroLine(byte[] bytes, int at) {
+    for (int word = 0; word < LINE; word += Long.BYTES) {
+      Bytes.putLong(bytes, at + word, 0);
+    }
+  }
+
+  /** Gives a finished frame its LSN. */
+  public void stamp(byte[] bytes, int at, int checksum, long lsn, long horizonLsn) {
+    long distance = Math.min((lsn - horizonLsn) >>> LINE_SHIFT, UNKNOWN_DISTANCE);
+    putStamp(bytes, at, lsn ^ salt, distance, checksum);
+  }
+
+  private static void putStamp(byte[] bytes, int at, long stamp, long distance, int checksum) {
+    Bytes.putLong(bytes, at + STAMP, stamp);
+    Bytes.putInt(bytes, at + CHECK, checksum ^ mix(stamp, distance));
+    Bytes.putInt(bytes, at + DISTANCE, (int) distance);
+  }
+
+  private static int mix(long stamp, long distance) {
+    return (int) (((stamp + distance) * MIXER) >>> Integer.SIZE);
   }
 
   /** Writes the undo-next LSN of a frame that {@link FrameType#takesBack}. */
@@ -96,9 +139,8 @@ public final class Frame {
   /** Returns the marker of a gap. */
   public byte[] gapMarker(long fromLsn, long toLsn) {
     byte[] marker = new byte[GAP_MARKER_LENGTH];
-    Bytes.putInt(marker, LENGTH, Math.toIntExact((toLsn - fromLsn) / LINE));
-    Bytes.putLong(marker, STAMP, ~(fromLsn ^ salt));
-    Bytes.putInt(marker, CRC, checksum(marker, 0, GAP_MARKER_LENGTH));
+    int lines = Math.toIntExact((toLsn - fromLsn) / LINE);
+    putStamp(marker, 0, ~(fromLsn ^ salt), lines, 0);
     return marker;
   }
 
@@ -113,12 +155,24 @@ public final class Frame {
     return claimed == lsn || claimed == ~lsn;
   }
 
-  static boolean checksumHolds(byte[] bytes, int length) {
-    return Bytes.getInt(bytes, CRC) == checksum(bytes, 0, length);
+  static boolean isWholeFrame(byte[] bytes) {
+    return claimedChecksum(bytes) == checksum(bytes, 0);
   }
 
-  private static int checksum(byte[] bytes, int at, int length) {
-    return Bytes.crc(bytes, at + LENGTH, length - LENGTH);
+  static boolean isWholeMarker(byte[] bytes) {
+    return claimedChecksum(bytes) == 0;
+  }
+
+  private static int claimedChecksum(byte[] bytes) {
+    return Bytes.getInt(bytes, CHECK) ^ mix(Bytes.getLong(bytes, STAMP), distance(bytes));
+  }
+
+  private static int checksum(byte[] bytes, int at) {
+    return Bytes.crc(bytes, at + LENGTH, HEADER_LENGTH - LENGTH + bodyLength(bytes, at));
+  }
+
+  private static long distance(byte[] bytes) {
+    return Integer.toUnsignedLong(Bytes.getInt(bytes, DISTANCE));
   }
 
   static int bodyLength(byte[] bytes, int at) {
@@ -126,15 +180,16 @@ public final class Frame {
   }
 
   static long gapLength(byte[] bytes) {
-    return (long) Bytes.getInt(bytes, LENGTH) * LINE;
+    return distance(bytes) * LINE;
   }
 
   static @Nullable FrameType type(byte[] bytes) {
     return FrameType.of(Bytes.getInt(bytes, TYPE));
   }
 
-  static long transaction(byte[] bytes) {
-    return Bytes.getLong(bytes, TRANSACTION);
+  static long transaction(byte[] bytes, long lsn) {
+    long first = Bytes.getLong(bytes, TRANSACTION);
+    return first == 0 ? lsn : first;
   }
 
   static long previous(byte[] bytes) {
@@ -146,7 +201,6 @@ public final class Frame {
   }
 
   static long horizon(byte[] bytes, long lsn) {
-    long lag = Integer.toUnsignedLong(Bytes.getInt(bytes, HORIZON_LAG));
-    return lag == UNKNOWN_LAG ? 0 : lsn - lag * LINE;
+    return distance(bytes) == UNKNOWN_DISTANCE ? 0 : lsn - distance(bytes) * LINE;
   }
 }

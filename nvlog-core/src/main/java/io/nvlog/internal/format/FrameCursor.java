@@ -41,10 +41,7 @@ public final class FrameCursor implements Closeable {
     }
     long gapLength = Frame.gapLength(bytes);
     endLsn = at + gapLength;
-    return claimed == ~at
-        && gapLength > 0
-        && endLsn <= boundLsn
-        && Frame.checksumHolds(bytes, Frame.GAP_MARKER_LENGTH);
+    return claimed == ~at && gapLength > 0 && endLsn <= boundLsn && Frame.isWholeMarker(bytes);
   }
 
   private boolean loadFrame(long boundLsn) throws IOException {
@@ -65,7 +62,7 @@ public final class FrameCursor implements Closeable {
     if (length > Frame.LINE) {
       source.read(lsn + Frame.LINE, bytes, Frame.LINE, length - Frame.LINE);
     }
-    return Frame.checksumHolds(bytes, length) && pointsBackwards();
+    return Frame.isWholeFrame(bytes) && pointsBackwards();
   }
 
   /** Every walk along the pointers ends, whatever the file holds. */
@@ -142,7 +139,7 @@ public final class FrameCursor implements Closeable {
 
   /** Returns the first LSN of its transaction. */
   public long transactionId() {
-    return Frame.transaction(bytes);
+    return Frame.transaction(bytes, lsn);
   }
 
   /** Returns the LSN of the frame before it in its transaction, or 0. */

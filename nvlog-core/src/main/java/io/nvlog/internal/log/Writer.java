@@ -75,9 +75,14 @@ public final class Writer {
     int bodyLength = checkRecord(length);
     Lane lane = lanes.acquire();
     try {
-      int at = lane.beginFrame(FrameType.SINGLE, bodyLength);
-      copier.copy(source, from, lane.bytes(), at + Frame.HEADER_LENGTH, bodyLength);
-      long lsn = appender.append(lane, FrameType.SINGLE, 0, 0, 0, false);
+      long lsn;
+      if (source instanceof byte[] array && appender.prefersUnbuffered(bodyLength)) {
+        lsn = appender.appendUnbuffered(lane, array, from, bodyLength);
+      } else {
+        int at = lane.beginFrame(FrameType.SINGLE, bodyLength);
+        copier.copy(source, from, lane.bytes(), at + Frame.HEADER_LENGTH, bodyLength);
+        lsn = appender.append(lane, FrameType.SINGLE, 0, 0, 0, false);
+      }
       if (wait == Wait.DURABLE) {
         appender.awaitDurable(lane, lsn);
       }

@@ -46,14 +46,19 @@ public final class Pmem {
 
   /** Copies with non-temporal stores, and does not wait for them. */
   static void copy(long address, byte[] source, int from, int length) {
-    for (int done = 0; done < length; done += MAX_COPY) {
-      int part = Math.min(MAX_COPY, length - done);
-      MemorySegment bytes = MemorySegment.ofArray(source).asSlice(from + done, part);
-      try {
-        Calls.MEMCPY.invokeExact(address + done, bytes, (long) part, Calls.COPY_FLAGS);
-      } catch (Throwable e) {
-        throw new IllegalStateException("pmem_memcpy failed", e);
-      }
+    int done = 0;
+    for (; length - done > MAX_COPY; done += MAX_COPY) {
+      copyAtOnce(address + done, source, from + done, MAX_COPY);
+    }
+    copyAtOnce(address + done, source, from + done, length - done);
+  }
+
+  private static void copyAtOnce(long address, byte[] source, int from, long length) {
+    MemorySegment bytes = MemorySegment.ofArray(source).asSlice(from, length);
+    try {
+      Calls.MEMCPY.invokeExact(address, bytes, length, Calls.COPY_FLAGS);
+    } catch (Throwable e) {
+      throw new IllegalStateException("pmem_memcpy failed", e);
     }
   }
 

@@ -6,10 +6,13 @@ import io.nvlog.internal.format.FrameType;
 import io.nvlog.internal.format.Superblock.AtHole;
 import java.io.IOException;
 
-/** The append path: reserve, checksum, store, fence. It takes no lock and allocates nothing. */
+/** The append path: checksum, reserve, store, fence. It takes no lock and allocates nothing. */
 public final class Appender {
   /** A transaction that has staged this much persists it, and starts its buffer afresh. */
   static final int MAX_STAGED_LENGTH = 32 << 10;
+
+  /** From this length on, a copy of the payload costs more than storing a frame in three parts. */
+  private static final int MIN_UNBUFFERED_LENGTH = 768;
 
   private final Ring ring;
   private final Frame layout;
@@ -19,6 +22,9 @@ public final class Appender {
 
   /** Staging saves fences. Where a fence is free, a frame goes to the ring at once. */
   private final boolean stages;
+
+  /** Whether a store costs nothing beyond its bytes: no lock, and no fence of its own. */
+  private final boolean storesAreCheap;
 
   private final boolean commitsSync;
   private final boolean commitsInOrder;
@@ -32,6 +38,7 @@ public final class Appender {
     this.status = status;
     Medium medium = ring.device().medium();
     this.stages = medium == Medium.PMEM || medium == Medium.EMULATED_PMEM;
+    this.storesAreCheap = medium == Medium.PAGE_CACHE || ring.device().usesLibpmem();
     this.commitsSync = medium == Medium.FILE;
     this.commitsInOrder = atHole.stops();
   }
@@ -52,20 +59,24 @@ public final class Appender {
     int at = lane.stagedLength();
     int size = Frame.footprint(bytes, at);
     boolean stage = lazy && stages && at + size <= MAX_STAGED_LENGTH;
+    int checksum = Frame.finish(bytes, at, transaction, previous);
 
     if (transaction == 0 && !type.ends()) {
       lane.pinRelease(Lane.BEGINNING);
     }
     long lsn = space.reserve(lane, size, creditChange, stage ? Lane.NONE : lane.stagedFrom());
     try {
-      long id = transaction == 0 ? lsn : transaction;
-      layout.finish(bytes, at, lsn, id, previous, horizon.synced());
-      lane.pinRelease(type.ends() ? Lane.NONE : id);
+      layout.stamp(bytes, at, checksum, lsn, horizon.synced());
+      lane.pinRelease(type.ends() ? Lane.NONE : transaction == 0 ? lsn : transaction);
       if (stage) {
         lane.stage(lsn, at + size);
       } else {
-        // What lies below `written` was persisted for us, and its space may be in use again.
-        ring.storeFrames(bytes, at + size, horizon.written(), Lane.NONE);
+        if (at == 0) {
+          ring.store(lsn, bytes, 0, size);
+        } else {
+          // What lies below `written` was persisted for us, and its space may be in use again.
+          ring.storeFrames(bytes, at + size, horizon.written(), Lane.NONE);
+        }
         ring.fence();
         lane.clearStaged();
       }
@@ -77,6 +88,37 @@ public final class Appender {
     if (type.commits()) {
       horizon.committed();
     }
+    return lsn;
+  }
+
+  /** Tells whether {@link #appendUnbuffered} is the faster way for a payload of this length. */
+  public boolean prefersUnbuffered(int length) {
+    return length >= MIN_UNBUFFERED_LENGTH && storesAreCheap;
+  }
+
+  /** Appends a one-record transaction, whose whole lines go from the caller's array to the ring. */
+  public long appendUnbuffered(Lane lane, byte[] payload, int from, int length) throws IOException {
+    byte[] edges = lane.bytes();
+    int size = (int) Frame.footprint(length);
+    int lastLine = (Frame.HEADER_LENGTH + length) & -Frame.LINE;
+    int checksum = Frame.buildAround(edges, payload, from, length);
+
+    long lsn = space.reserve(lane, size, 0, Lane.NONE);
+    try {
+      layout.stamp(edges, 0, checksum, lsn, horizon.synced());
+      int second = from + Frame.LINE - Frame.HEADER_LENGTH;
+      ring.store(lsn + Frame.LINE, payload, second, lastLine - Frame.LINE);
+      if (lastLine < size) {
+        ring.store(lsn + lastLine, edges, Frame.LINE, Frame.LINE);
+      }
+      ring.store(lsn, edges, 0, Frame.LINE);
+      ring.fence();
+    } catch (IOException | RuntimeException | Error e) {
+      throw status.fail(e); // the reservation is a hole now
+    } finally {
+      lane.writingFromRelease(Lane.NONE);
+    }
+    horizon.committed();
     return lsn;
   }
 

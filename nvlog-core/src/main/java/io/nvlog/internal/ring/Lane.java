@@ -5,7 +5,9 @@ import io.nvlog.internal.format.FrameType;
 import java.lang.invoke.ConstantBootstraps;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The log buffer of one transaction, and the three LSNs by which others see what that transaction
@@ -26,7 +28,10 @@ public final class Lane {
   /** A larger buffer is dropped with its transaction, which bounds what idle lanes hold. */
   private static final int RETAINED_LENGTH = 256 << 10;
 
+  private static final WeakReference<Thread> NOBODY = new WeakReference<>(null);
+
   private static final VarHandle OWNED = handle("owned", boolean.class);
+  private static final VarHandle RESIDENT = handle("resident", WeakReference.class);
   private static final VarHandle WRITING_FROM = handle("writingFrom", long.class);
   private static final VarHandle STAGED_FROM = handle("stagedFrom", long.class);
   private static final VarHandle STAGED_LENGTH = handle("stagedLength", int.class);
@@ -40,6 +45,9 @@ public final class Lane {
 
   private volatile boolean owned = true;
 
+  /** The only thread that may take a resident lane. Weak, as a thread can hold a class loader. */
+  private volatile WeakReference<Thread> resident;
+
   /** While the owner reserves and stores: no frame that it touches is below this. */
   private volatile long writingFrom = NONE;
 
@@ -52,8 +60,10 @@ public final class Lane {
   private volatile int stagedLength;
   private volatile byte[] bytes = new byte[INITIAL_LENGTH];
 
-  Lane(long overflowId) {
+  /** Makes a lane that its maker owns. */
+  Lane(long overflowId, @Nullable Thread resident) {
     this.overflowId = overflowId;
+    this.resident = resident == null ? NOBODY : new WeakReference<>(resident);
   }
 
   private static VarHandle handle(String field, Class<?> type) {
@@ -61,6 +71,24 @@ public final class Lane {
         MethodHandles.lookup(), field, VarHandle.class, Lane.class, type);
   }
 
+  /** Takes a resident lane. Nobody else may, so it needs no atomic step. */
+  boolean tryOwnAsResident(Thread thread) {
+    if (!resident.refersTo(thread) || owned) {
+      return false;
+    }
+    OWNED.setOpaque(this, true);
+    return true;
+  }
+
+  /** Makes a thread the resident, if the last one has ended. */
+  boolean tryMoveIn(Thread thread) {
+    WeakReference<Thread> last = resident;
+    Thread living = last.get();
+    return (living == null || !living.isAlive())
+        && RESIDENT.compareAndSet(this, last, new WeakReference<>(thread));
+  }
+
+  /** Takes a shared lane. */
   boolean tryOwn() {
     return !owned && OWNED.compareAndSet(this, false, true);
   }

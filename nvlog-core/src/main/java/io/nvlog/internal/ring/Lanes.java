@@ -11,10 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The lanes of a log, handed out without a lock. A thread gets the same one back each time, so its
- * buffer stays in its cache. When many transactions are open, further lanes are made and dropped.
+ * buffer stays in its cache.
+ *
+ * <p>A platform thread has a <em>resident</em> lane, which it takes with plain accesses: an atomic
+ * step would wait for the last append's fence, where building the next frame can overlap it. Other
+ * takers compete for <em>shared</em> lanes. When many transactions are open, <em>overflow</em>
+ * lanes are made and dropped.
  */
 public final class Lanes {
-  private static final int HOME_LANES = 128;
+  private static final int SLOTS_PER_KIND = 64;
+  private static final int HOME_LANES = 2 * SLOTS_PER_KIND;
   private static final int PROBES = 16;
 
   /** Odd, so that probes visit every slot, and long, so that they miss the next threads' homes. */
@@ -26,17 +32,37 @@ public final class Lanes {
 
   /** Returns a lane that the caller owns until it releases it. */
   public Lane acquire() {
-    int start = (int) Thread.currentThread().threadId();
-    Lane lane = home.get(start & (HOME_LANES - 1));
-    return lane != null && lane.tryOwn() ? lane : acquireElsewhere(start);
+    Thread thread = Thread.currentThread();
+    Lane lane = home.get(residentSlot(thread));
+    return lane != null && lane.tryOwnAsResident(thread) ? lane : acquireElsewhere(thread);
   }
 
-  private Lane acquireElsewhere(int start) {
+  private static int residentSlot(Thread thread) {
+    return (int) thread.threadId() & (SLOTS_PER_KIND - 1);
+  }
+
+  private Lane acquireElsewhere(Thread thread) {
+    int start = residentSlot(thread);
+    if (!thread.isVirtual()) {
+      Lane lane = home.get(start);
+      if (lane == null) {
+        Lane fresh = new Lane(0, thread);
+        if (home.compareAndSet(start, null, fresh)) {
+          return fresh;
+        }
+      } else if (lane.tryMoveIn(thread) && lane.tryOwnAsResident(thread)) {
+        return lane;
+      }
+    }
+    return acquireShared(start);
+  }
+
+  private Lane acquireShared(int start) {
     for (int probe = 0; probe < PROBES; probe++) {
-      int slot = (start + probe * STRIDE) & (HOME_LANES - 1);
+      int slot = SLOTS_PER_KIND + ((start + probe * STRIDE) & (SLOTS_PER_KIND - 1));
       Lane lane = home.get(slot);
       if (lane == null) {
-        Lane fresh = new Lane(0);
+        Lane fresh = new Lane(0, null);
         if (home.compareAndSet(slot, null, fresh)) {
           return fresh;
         }
@@ -44,7 +70,7 @@ public final class Lanes {
         return lane;
       }
     }
-    Lane lane = new Lane(overflowIds.incrementAndGet());
+    Lane lane = new Lane(overflowIds.incrementAndGet(), null);
     overflow.put(lane.overflowId, lane);
     return lane;
   }

@@ -14,6 +14,9 @@ public final class Ring {
   private final long capacity;
   private final Frame layout;
 
+  /** Where the lap of a recent store began. It saves a division, and any lap's start is correct. */
+  private volatile long lapLsn;
+
   /** Views the ring that a superblock describes. */
   public Ring(Device device, Superblock block) {
     this.device = device;
@@ -38,7 +41,11 @@ public final class Ring {
 
   /** As {@link Device#store}. */
   public void store(long lsn, byte[] source, int from, int length) throws IOException {
-    long offset = lsn % capacity;
+    long offset = lsn - lapLsn;
+    if (offset < 0 || offset >= capacity) {
+      offset = lsn % capacity;
+      lapLsn = lsn - offset;
+    }
     int first = (int) Math.min(length, capacity - offset);
     device.store(START + offset, source, from, first);
     if (first < length) {

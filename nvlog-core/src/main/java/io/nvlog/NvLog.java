@@ -227,6 +227,9 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
   /** Tells whether stores and fences go through libpmem. */
   boolean usesLibpmem();
 
+  /** Returns counts and levels for monitoring. It takes no lock, and works after a close too. */
+  LogStatistics statistics();
+
   /** Returns what opening the log found. */
   RecoveryReport recoveryReport();
 

@@ -15,7 +15,8 @@ import org.junit.jupiter.api.Test;
 /** Dependencies point one way, as docs/architecture.md says. */
 class LayeringTest {
   private static final List<String> TOP_DOWN =
-      List.of("api", "log", "recovery", "archive", "ring", "format", "medium", "libpmem");
+      List.of(
+          "api", "log", "recovery", "archive", "ring", "format", "medium", "libpmem", "monitor");
   private static final Pattern INTERNAL = Pattern.compile("io\\.nvlog\\.internal\\.(\\w+)");
 
   @Test

@@ -8,15 +8,19 @@ import io.nvlog.Medium;
 import io.nvlog.NvLog;
 import io.nvlog.NvLogBuilder;
 import io.nvlog.OpenMode;
+import io.nvlog.RecoveryReport;
 import io.nvlog.internal.log.RunOptions;
 import io.nvlog.internal.log.RunningLog;
 import io.nvlog.internal.medium.Host;
 import io.nvlog.internal.medium.Resources;
+import io.nvlog.internal.monitor.Messages;
+import io.nvlog.internal.monitor.RecoveryEvent;
 import io.nvlog.internal.recovery.OpenOptions;
 import io.nvlog.internal.recovery.OpenedLog;
 import io.nvlog.internal.recovery.Resizer;
 import io.nvlog.internal.recovery.RingFiles;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -137,6 +141,8 @@ public final class BuilderImpl implements NvLogBuilder {
             TimeUnit.NANOSECONDS.convert(fullTimeout),
             TimeUnit.NANOSECONDS.convert(flushInterval),
             archiveWatermark);
+    var event = new RecoveryEvent(file);
+    event.begin();
     return Resources.gather(
         resources -> {
           OpenedLog opened = Resizer.openWithRoomForUndo(host, options);
@@ -148,8 +154,21 @@ public final class BuilderImpl implements NvLogBuilder {
             running.onCheckpointNeeded(checkpointFraction, () -> listener.checkpointNeeded(log));
           }
           running.start();
+          announce(event, log);
           return log;
         });
+  }
+
+  private void announce(RecoveryEvent event, NvLog log) {
+    RecoveryReport report = log.recoveryReport();
+    event.finish(log.medium(), report);
+    if (openMode != OpenMode.READ_ONLY) {
+      if (report.machineCrashAssumed() || report.headerCopyDamaged()) {
+        Messages.log(Level.WARNING, file, report.toString(), null);
+      } else if (!report.closedCleanly()) {
+        Messages.log(Level.DEBUG, file, report.toString(), null);
+      }
+    }
   }
 
   private void checkCombination() {

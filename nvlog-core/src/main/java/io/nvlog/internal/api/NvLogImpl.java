@@ -2,6 +2,7 @@ package io.nvlog.internal.api;
 
 import io.nvlog.Durability;
 import io.nvlog.LogRecord;
+import io.nvlog.LogStatistics;
 import io.nvlog.LogTail;
 import io.nvlog.Medium;
 import io.nvlog.NvLog;
@@ -196,6 +197,11 @@ public final class NvLogImpl implements NvLog {
   @Override
   public boolean usesLibpmem() {
     return device.usesLibpmem();
+  }
+
+  @Override
+  public LogStatistics statistics() {
+    return StatisticsImpl.of(running);
   }
 
   @Override

@@ -5,8 +5,10 @@ import io.nvlog.Medium;
 import io.nvlog.internal.medium.Device;
 import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.medium.Scheduler;
+import io.nvlog.internal.monitor.Messages;
 import io.nvlog.internal.recovery.OpenedLog;
 import io.nvlog.internal.ring.Appender;
+import io.nvlog.internal.ring.Counts;
 import io.nvlog.internal.ring.Horizon;
 import io.nvlog.internal.ring.Lanes;
 import io.nvlog.internal.ring.Space;
@@ -78,9 +80,11 @@ public final class RunningLog implements Closeable {
     if (device.medium() == Medium.FILE) {
       asyncCommits.start();
       if (device.durability() != Durability.POWER_LOSS) {
-        Worker.LOGGER.log(
+        Messages.log(
             Level.WARNING,
-            status.file() + " is on a file system in memory, and will not survive a machine crash");
+            status.file(),
+            "it is on a file system in memory, and will not survive a machine crash",
+            null);
       }
     }
     workers.add(
@@ -133,6 +137,11 @@ public final class RunningLog implements Closeable {
   /** Returns how far the log is whole. */
   public Horizon horizon() {
     return horizon;
+  }
+
+  /** Returns what has been appended. */
+  public Counts counts() {
+    return lanes.counts();
   }
 
   /** Returns what writes. */

@@ -1,16 +1,16 @@
 package io.nvlog.internal.log;
 
 import io.nvlog.error.LogClosedException;
+import io.nvlog.error.LogFailedException;
 import io.nvlog.internal.medium.Scheduler;
+import io.nvlog.internal.monitor.Messages;
 import io.nvlog.internal.ring.Status;
 import java.io.IOException;
-import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import org.jspecify.annotations.Nullable;
 
 /** A background thread that runs a job at an interval, and whenever it is woken. */
 final class Worker {
-  static final Logger LOGGER = System.getLogger("io.nvlog");
 
   private final Scheduler scheduler;
   private final Status status;
@@ -42,8 +42,8 @@ final class Worker {
         failing = false;
       } catch (IOException | RuntimeException | Error e) {
         // Once for each spell of failures; the job is tried again in the next round.
-        if (!failing && !(e instanceof LogClosedException)) {
-          LOGGER.log(Level.WARNING, status.file() + ": the " + role + " failed", e);
+        if (!failing && !(e instanceof LogClosedException || e instanceof LogFailedException)) {
+          Messages.log(Level.WARNING, status.file(), "the " + role + " failed", e);
         }
         failing = true;
       }

@@ -42,6 +42,11 @@ public interface Device extends Closeable {
    */
   void fence();
 
+  /** Tells whether {@link #fence} is what persists, and is not free. */
+  default boolean needsFence() {
+    return medium() == Medium.PMEM || medium() == Medium.EMULATED_PMEM;
+  }
+
   /** Puts a range on stable storage. After one failure, every later call fails. */
   void sync(long offset, long length) throws IOException;
 

@@ -6,6 +6,7 @@ import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.LimitWord;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.medium.Host;
+import io.nvlog.internal.monitor.Messages;
 import io.nvlog.internal.ring.Space;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -50,8 +51,8 @@ public final class Resizer {
     }
     Path file = log.status().file();
     resize(host, log, capacity);
-    System.getLogger("io.nvlog")
-        .log(Level.INFO, file + ": grown to " + capacity + " bytes, to undo what a crash cut off");
+    Messages.log(
+        Level.INFO, file, "grown to " + capacity + " bytes, to undo what a crash cut off", null);
     OpenedLog grown =
         Opener.open(
             host,

@@ -37,7 +37,7 @@ public final class Appender {
     this.horizon = horizon;
     this.status = status;
     Medium medium = ring.device().medium();
-    this.stages = medium == Medium.PMEM || medium == Medium.EMULATED_PMEM;
+    this.stages = ring.device().needsFence();
     this.storesAreCheap = medium == Medium.PAGE_CACHE || ring.device().usesLibpmem();
     this.commitsSync = medium == Medium.FILE;
     this.commitsInOrder = atHole.stops();
@@ -85,6 +85,7 @@ public final class Appender {
     } finally {
       lane.writingFromRelease(Lane.NONE);
     }
+    lane.counts.add(type, !stage);
     if (type.commits()) {
       horizon.committed();
     }
@@ -118,6 +119,7 @@ public final class Appender {
     } finally {
       lane.writingFromRelease(Lane.NONE);
     }
+    lane.counts.add(FrameType.SINGLE, true);
     horizon.committed();
     return lsn;
   }

@@ -5,6 +5,7 @@ import io.nvlog.error.LogFailedException;
 import io.nvlog.internal.medium.Scheduler;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 
 /**
@@ -25,6 +26,9 @@ public final class Horizon {
 
   /** Guarded by the lock. */
   private final byte[] stagedCopy = new byte[Appender.MAX_STAGED_LENGTH];
+
+  private final AtomicLong fences = new AtomicLong();
+  private final AtomicLong syncs = new AtomicLong();
 
   private volatile long written;
   private volatile long synced;
@@ -54,6 +58,16 @@ public final class Horizon {
   /** Returns an LSN below which every frame is on stable storage. */
   public long synced() {
     return synced;
+  }
+
+  /** Returns how many fences have persisted staged frames for their owners. */
+  public long fences() {
+    return fences.get();
+  }
+
+  /** Returns how many syncs have sent frames to a disk. */
+  public long syncs() {
+    return syncs.get();
   }
 
   /** Moves {@link #written()} up to the first writer that is still at work, and returns it. */
@@ -93,6 +107,7 @@ public final class Horizon {
           ring.storeFrames(stagedCopy, lane.copyStaged(stagedCopy), written, boundLsn);
         }
         ring.fence();
+        fences.incrementAndGet();
       }
     } catch (IOException | InternalError e) {
       throw status.fail(e);
@@ -184,6 +199,9 @@ public final class Horizon {
         ring.sync(synced, endLsn);
       } catch (IOException | RuntimeException | Error e) {
         throw status.fail(e);
+      }
+      if (ring.device().syncBlocks()) {
+        syncs.incrementAndGet();
       }
       synced = endLsn;
       readers.wakeAll();

@@ -43,6 +43,8 @@ public final class Lane {
   /** The owner's place in the queue for a sync. */
   final GroupSync.Waiter waiter = new GroupSync.Waiter();
 
+  final Counts counts = new Counts();
+
   private volatile boolean owned = true;
 
   /** The only thread that may take a resident lane. Weak, as a thread can hold a class loader. */

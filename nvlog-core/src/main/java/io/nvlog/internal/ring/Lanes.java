@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ public final class Lanes {
   private final AtomicReferenceArray<@Nullable Lane> home = new AtomicReferenceArray<>(HOME_LANES);
   private final Map<Long, Lane> overflow = new ConcurrentSkipListMap<>();
   private final AtomicLong overflowIds = new AtomicLong();
+  private final AtomicReference<Counts> retiredCounts = new AtomicReference<>(new Counts());
 
   /** Returns a lane that the caller owns until it releases it. */
   public Lane acquire() {
@@ -81,7 +83,20 @@ public final class Lanes {
       lane.disown();
     } else {
       overflow.remove(lane.overflowId);
+      retiredCounts.updateAndGet(retired -> Counts.sum(retired, lane.counts));
     }
+  }
+
+  /** Returns what all lanes have appended; an overflow lane counts once it is released. */
+  public Counts counts() {
+    Counts total = retiredCounts.get();
+    for (int slot = 0; slot < HOME_LANES; slot++) {
+      Lane lane = home.get(slot);
+      if (lane != null) {
+        total = Counts.sum(total, lane.counts);
+      }
+    }
+    return total;
   }
 
   /** Returns the first LSN of the oldest open transaction, or {@link Lane#NONE}. */

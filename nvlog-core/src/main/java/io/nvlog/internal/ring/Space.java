@@ -3,6 +3,7 @@ package io.nvlog.internal.ring;
 import io.nvlog.error.LogFullException;
 import io.nvlog.internal.format.LimitWord;
 import io.nvlog.internal.medium.Scheduler;
+import io.nvlog.internal.monitor.StallEvent;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLongArray;
@@ -32,6 +33,7 @@ public final class Space {
   private final Status status;
   private final Scheduler scheduler;
   private final Signal room;
+  private final Stalls stalls;
   private final long capacity;
   private final long usable;
   private final long startLsn;
@@ -50,6 +52,7 @@ public final class Space {
     this.status = status;
     this.scheduler = scheduler;
     this.room = new Signal(scheduler);
+    this.stalls = new Stalls(status.file());
     this.capacity = superblocks.current().capacity();
     this.usable = usableOf(capacity);
     this.startLsn = endLsn;
@@ -119,11 +122,25 @@ public final class Space {
   }
 
   private void makeRoom(int size, long creditChange, long sinceNanos) throws IOException {
-    long endLsn = awaitRoom(size, creditChange, sinceNanos);
+    status.checkRunning();
+    long endLsn = tail() + size;
+    if (!hasRoom(endLsn, creditChange)) {
+      long startNanos = scheduler.nanoTime();
+      StallEvent event = stalls.begin(size);
+      try {
+        endLsn = awaitRoom(size, creditChange, sinceNanos);
+      } finally {
+        stalls.end(event, scheduler.nanoTime() - startNanos);
+      }
+    }
     if (endLsn > superblocks.limit()) {
       superblocks.raiseLimit(endLsn, nextLimit(endLsn));
       onGrowth.run();
     }
+  }
+
+  private boolean hasRoom(long endLsn, long creditChange) {
+    return fits(endLsn + Math.max(creditChange, 0), creditChange < 0);
   }
 
   /** Returns where the frame would end, once it fits. */
@@ -132,7 +149,7 @@ public final class Space {
       status.checkRunning();
       long endLsn = tail() + size;
       long head = headLsn;
-      if (fits(endLsn + Math.max(creditChange, 0), creditChange < 0)) {
+      if (hasRoom(endLsn, creditChange)) {
         return endLsn;
       }
       long remaining = timeoutNanos - (scheduler.nanoTime() - sinceNanos);
@@ -198,6 +215,11 @@ public final class Space {
   /** Records why space is not being freed, for the writers that give up; null when it is again. */
   public void obstacle(@Nullable Throwable cause) {
     obstacle = cause;
+  }
+
+  /** Returns the waits for room. */
+  public Stalls stalls() {
+    return stalls;
   }
 
   /** Returns the next LSN. */

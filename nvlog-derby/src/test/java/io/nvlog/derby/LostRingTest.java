@@ -2,6 +2,7 @@ package io.nvlog.derby;
 
 import static io.nvlog.derby.Database.NO_DRAIN;
 import static io.nvlog.derby.Database.PAGE_CACHE;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.RandomAccessFile;
@@ -15,7 +16,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.derby.impl.store.raw.log.LogCounter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,11 +63,12 @@ class LostRingTest extends DerbyTest {
 
   @Test
   void damageInsideTheRingIsRefusedUntilTheLossIsAccepted() throws Exception {
-    db.create(PAGE_CACHE, NO_DRAIN).createT().insert(1).call("CHECKPOINT_DATABASE").insert(2);
+    String value = "only the ring has this";
+    Sql sql = db.create(PAGE_CACHE, NO_DRAIN).createT().run("CREATE TABLE W (V VARCHAR(99))");
+    sql.insert(1).call("CHECKPOINT_DATABASE").run("INSERT INTO W VALUES (?)", value).insert(2);
     db.crash();
     byte[] ring = Files.readAllBytes(db.ring());
-    int lastUsed = IntStream.range(0, ring.length).filter(i -> ring[i] != 0).max().orElseThrow();
-    ring[lastUsed] ^= 1;
+    ring[new String(ring, ISO_8859_1).indexOf(value)] ^= 1;
     Files.write(db.ring(), ring);
 
     assertThat((Throwable) db.refusal()).hasMessageContainingAll("damaged", ACCEPT_LOSS);

@@ -7,6 +7,7 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -111,7 +112,11 @@ final class Bank {
 
   Collection<Exception> awaitFailures() throws InterruptedException {
     for (Thread teller : tellers) {
-      teller.join();
+      if (!teller.join(Duration.ofMinutes(5))) {
+        var stuck = new AssertionError("a teller is stuck here");
+        stuck.setStackTrace(teller.getStackTrace());
+        throw stuck;
+      }
     }
     return failures;
   }

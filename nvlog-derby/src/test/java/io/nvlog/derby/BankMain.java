@@ -30,11 +30,15 @@ final class BankMain {
     var database = new Database(Path.of(arguments[0]), null);
     System.out.println("booting");
     database.onNvlog(arguments[2]);
-    Bank.open(
-            database.url(),
-            Integer.parseInt(arguments[1]),
-            id -> System.out.println(COMMITTED + id))
+    Bank.open(database.url(), Integer.parseInt(arguments[1]), BankMain::report)
         .awaitFailures()
         .forEach(Throwable::printStackTrace);
+  }
+
+  private static void report(long id) {
+    System.out.println(COMMITTED + id);
+    if (System.out.checkError()) {
+      Runtime.getRuntime().halt(1); // the test has died, and will never kill this JVM
+    }
   }
 }

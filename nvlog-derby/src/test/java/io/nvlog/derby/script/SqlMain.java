@@ -1,5 +1,6 @@
 package io.nvlog.derby.script;
 
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -14,7 +15,7 @@ import java.sql.Statement;
 public final class SqlMain {
   private SqlMain() {}
 
-  public static void main(String[] script) throws InterruptedException {
+  public static void main(String[] script) throws IOException {
     Connection connection = null;
     for (String step : script) {
       try {
@@ -22,7 +23,7 @@ public final class SqlMain {
           connection = DriverManager.getConnection(step);
         } else if (step.equals("wait")) {
           System.out.println("waiting");
-          Thread.currentThread().join();
+          System.in.read(); // ends if the test dies
         } else {
           run(connection, step);
         }

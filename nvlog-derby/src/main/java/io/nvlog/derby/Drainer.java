@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The first failure stops it for good, since a second sync could report success for lost data.
  */
 final class Drainer {
-  private static final int DRAINS_PER_LAG = 4;
+  private static final int DRAINS_PER_LAG = 2;
   private static final long PERIOD_WITHOUT_LAG_NANOS = MILLISECONDS.toNanos(50);
 
   private final NvLog ring;

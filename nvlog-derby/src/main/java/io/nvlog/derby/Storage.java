@@ -10,6 +10,7 @@ import java.io.RandomAccessFile;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import org.apache.derby.iapi.services.io.FileUtil;
 
 /**
@@ -46,7 +47,13 @@ class Storage {
     if (Files.notExists(path)) {
       FileUtil.limitAccessToOwner(Files.createFile(path).toFile());
     }
-    return new FileOutput(new RandomAccessFile(path.toFile(), "rw"));
+    var file = new RandomAccessFile(path.toFile(), "rw");
+    try {
+      return new FileOutput(file, AsynchronousFileChannel.open(path, StandardOpenOption.WRITE));
+    } catch (IOException e) {
+      file.close();
+      throw e;
+    }
   }
 
   void syncFolder(Path folder) throws IOException {
@@ -58,7 +65,9 @@ class Storage {
     }
   }
 
-  private record FileOutput(RandomAccessFile file) implements Output {
+  /** The channel is for {@code fdatasync}, which spares the mark a write to the disk's journal. */
+  private record FileOutput(RandomAccessFile file, AsynchronousFileChannel channel)
+      implements Output {
     @Override
     public void write(long position, byte[] bytes, int length) throws IOException {
       file.seek(position);
@@ -72,12 +81,14 @@ class Storage {
 
     @Override
     public void sync() throws IOException {
-      file.getFD().sync();
+      channel.force(false);
     }
 
     @Override
     public void close() throws IOException {
-      file.close();
+      try (channel) {
+        file.close();
+      }
     }
   }
 }

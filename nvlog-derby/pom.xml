@@ -47,15 +47,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
-      <version>6.3.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
+      <!-- Before the pool, so that its older slf4j-api does not win. -->
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.17</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>6.3.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

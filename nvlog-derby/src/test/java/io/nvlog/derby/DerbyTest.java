@@ -26,7 +26,7 @@ abstract class DerbyTest {
   private final List<Database> databases = new ArrayList<>();
 
   @BeforeEach
-  final void nameDatabase(@TempDir Path folder) throws IOException {
+  final void nameDatabase(@TempDir(factory = Homes.class) Path folder) throws IOException {
     home = folder.toRealPath();
     db = database("db");
   }

@@ -14,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** {@code kill -9} under load. {@code -Dnvlog.killRounds} sets the rounds for each medium. */
+@Homes.OnDisk
 class KillTest extends DerbyTest {
   private static final int ROUNDS = Integer.getInteger("nvlog.killRounds", 2);
   private static final long SEED = Long.getLong("nvlog.seed", 1);

@@ -22,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Losing the ring costs the last commits, and nothing else. */
+@Homes.OnDisk
 class LostRingTest extends DerbyTest {
   private static final String ACCEPT_LOSS = "nvlogAcceptLoss=true";
 

@@ -28,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Corners in which nvlog must do as the stock log does. */
+@Homes.OnDisk
 class StockBehaviourTest extends DerbyTest {
   @ParameterizedTest
   @ValueSource(strings = {"page-cache", "file"})

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Homes.OnDisk
 class XaTest extends DerbyTest {
   private static final String ACCEPT_LOSS = "nvlogAcceptLoss=true";
 

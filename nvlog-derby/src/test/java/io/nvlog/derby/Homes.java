@@ -1,0 +1,43 @@
+package io.nvlog.derby;
+
+import java.io.IOException;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.logging.Logger;
+import org.junit.jupiter.api.extension.AnnotatedElementContext;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.io.TempDirFactory;
+
+/**
+ * Makes the tests' folders, in memory if there is room. A boot syncs dozens of files, and no crash
+ * that a test can cause shows whether the disk got them.
+ */
+final class Homes implements TempDirFactory {
+  private static final Path MEMORY = Path.of("/dev/shm");
+  private static final long ROOM_BYTES = 1L << 30;
+
+  /** Held here, or it would be collected along with its filter. */
+  private static final Logger NVLOG = Logger.getLogger("io.nvlog");
+
+  static {
+    NVLOG.setFilter(message -> !message.getMessage().contains("a file system in memory"));
+  }
+
+  /** Marks a test class whose rings must be on a disk, where the media take other paths. */
+  @Retention(RetentionPolicy.RUNTIME)
+  @interface OnDisk {}
+
+  @Override
+  public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext test)
+      throws IOException {
+    boolean inMemory =
+        !test.getRequiredTestClass().isAnnotationPresent(OnDisk.class)
+            && Files.isWritable(MEMORY)
+            && MEMORY.toFile().getUsableSpace() >= ROOM_BYTES;
+    return inMemory
+        ? Files.createTempDirectory(MEMORY, "nvlog-derby")
+        : Files.createTempDirectory("nvlog-derby");
+  }
+}

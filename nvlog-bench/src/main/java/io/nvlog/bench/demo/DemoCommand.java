@@ -5,6 +5,7 @@ import static io.nvlog.bench.support.Table.whole;
 
 import io.nvlog.Durability;
 import io.nvlog.NvLog;
+import io.nvlog.bench.oltp.Auditor;
 import io.nvlog.bench.oltp.Benchmark;
 import io.nvlog.bench.oltp.Case;
 import io.nvlog.bench.oltp.Configuration;
@@ -122,9 +123,10 @@ public final class DemoCommand implements Callable<Integer> {
     for (Entrant entrant : entrants) {
       say("Checking " + entrant.setup().name());
       List<String> problems =
-          entrant.setup().ring().isPresent()
-              ? entrant.audit(bank, crashAndRecover(entrant, bank), Victim.CLIENTS)
-              : entrant.audit(bank);
+          entrant.audit(
+              entrant.setup().ring().isPresent()
+                  ? afterCrash(bank, crashAndRecover(entrant, bank))
+                  : bank);
       problems.forEach(problem -> say("  FAILED: " + problem));
       if (problems.isEmpty()) {
         say("  every acknowledged commit is there, and every balance is right");
@@ -149,6 +151,13 @@ public final class DemoCommand implements Callable<Integer> {
     entrant.boot();
     say("  recovered in %d ms".formatted(Duration.ofNanos(System.nanoTime() - start).toMillis()));
     return acknowledged;
+  }
+
+  private static Auditor afterCrash(TpcB bank, BitSet acknowledgedByVictim) {
+    return (connection, acknowledged) -> {
+      acknowledged.or(acknowledgedByVictim);
+      return bank.audit(connection, acknowledged, Victim.CLIENTS);
+    };
   }
 
   private static Table table(List<Entrant> entrants, Case load) {

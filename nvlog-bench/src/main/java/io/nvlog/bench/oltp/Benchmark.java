@@ -1,12 +1,16 @@
 package io.nvlog.bench.oltp;
 
 import io.nvlog.bench.oltp.singlerow.SingleRow;
+import io.nvlog.bench.oltp.tatp.Tatp;
 import io.nvlog.bench.oltp.tpcb.TpcB;
+import io.nvlog.bench.oltp.tpcc.TpcC;
 
 /** The workloads by name. Those named after TPC's are derived from them, and give no TPC result. */
 public enum Benchmark {
   SINGLE_ROW("single-row", 0),
-  TPC_B("TPC-B", 0);
+  TPC_B("TPC-B", 0),
+  TATP("TATP", Tatp.STANDARD_READ_PERCENT),
+  TPC_C("TPC-C", TpcC.READ_PERCENT);
 
   private final String label;
   private final int readPercent;
@@ -36,10 +40,14 @@ public enum Benchmark {
     return switch (this) {
       case SINGLE_ROW -> new SingleRow(rows(SingleRow.STANDARD_ROWS, scale));
       case TPC_B -> new TpcB(units, rows(TpcB.STANDARD_ACCOUNTS_PER_BRANCH, fraction));
+      case TATP -> new Tatp(rows(Tatp.STANDARD_SUBSCRIBERS, scale), reads);
+      case TPC_C ->
+          new TpcC(
+              units, rows(TpcC.STANDARD_ITEMS, fraction), rows(TpcC.STANDARD_CUSTOMERS, fraction));
     };
   }
 
   private static int rows(int standard, double scale) {
-    return Math.max(1, Math.toIntExact(Math.round(standard * scale)));
+    return Math.clamp(Math.round(standard * scale), 1, Integer.MAX_VALUE);
   }
 }

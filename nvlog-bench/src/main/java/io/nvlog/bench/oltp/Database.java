@@ -23,7 +23,7 @@ import java.util.Properties;
  */
 public record Database(Path folder, String attributes) {
   /** The same for every database: enough to hold the tables, so that the log is what differs. */
-  public static final int PAGE_CACHE_PAGES = 32_768;
+  public static final int PAGE_CACHE_PAGES = 65_536;
 
   private static final String SHUT_DOWN = "08006";
   private static final String NOT_BOOTED = "XJ004";
@@ -103,6 +103,24 @@ public record Database(Path folder, String attributes) {
     }
   }
 
+  /** Reads every table and index into Derby's cache, which a short warm-up would leave cold. */
+  void fillCache() throws SQLException {
+    try (Connection connection = connect()) {
+      connection.setAutoCommit(true);
+      var scans =
+          new Sql(
+              connection,
+              """
+              SELECT tablename, isindex, conglomeratename
+              FROM sys.systables t JOIN sys.sysconglomerates c ON t.tableid = c.tableid
+              WHERE tabletype = 'T'
+              """);
+      for (String scan : scans.all(Database::countingScan)) {
+        Sql.scan(connection, scan, _ -> {});
+      }
+    }
+  }
+
   /** Shuts the database down cleanly, if this JVM has booted it. */
   public void shutDown() throws SQLException {
     try {
@@ -112,6 +130,11 @@ public record Database(Path folder, String attributes) {
         throw e;
       }
     }
+  }
+
+  private static String countingScan(ResultSet row) throws SQLException {
+    String index = row.getBoolean(2) ? '"' + row.getString(3) + '"' : "NULL";
+    return "SELECT COUNT(*) FROM %s --DERBY-PROPERTIES index=%s".formatted(row.getString(1), index);
   }
 
   private Database copy(Path target, String creationAttributes) throws SQLException {

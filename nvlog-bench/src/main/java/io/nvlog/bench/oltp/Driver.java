@@ -44,7 +44,7 @@ public final class Driver {
    * @param onCommit gets the number of each transaction that committed a change, on its thread
    */
   public Turn run(
-      Workload workload,
+      ClientFactory workload,
       int clients,
       BooleanSupplier goOn,
       ThreadFactory threadFactory,
@@ -82,7 +82,7 @@ public final class Driver {
     return (BitSet) acknowledged.clone();
   }
 
-  private Histogram runClient(Workload workload, BooleanSupplier goOn, IntConsumer onCommit)
+  private Histogram runClient(ClientFactory workload, BooleanSupplier goOn, IntConsumer onCommit)
       throws SQLException {
     Histogram nanos = Turn.newHistogram();
     var committed = new BitSet();

@@ -7,8 +7,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +34,10 @@ final class Engine {
     return Database.describeLog(name.database().nvlogInUse());
   }
 
+  void fillCache(Name name) throws SQLException {
+    name.database().fillCache();
+  }
+
   /** Runs a turn. */
   Turn run(Name name, Workload workload, int clients, Duration length)
       throws SQLException, InterruptedException {
@@ -57,13 +59,10 @@ final class Engine {
     return sampler.share();
   }
 
-  /** Audits a database, on which another JVM may have acknowledged commits too. */
-  List<String> audit(Name name, Workload workload, BitSet elsewhere, int mostInDoubt)
-      throws SQLException {
-    BitSet acknowledged = driver(name).acknowledged();
-    acknowledged.or(elsewhere);
+  List<String> audit(Name name, Auditor auditor) throws SQLException {
     try (Connection connection = name.database().connect()) {
-      return new ArrayList<>(workload.audit(connection, acknowledged, mostInDoubt));
+      connection.setAutoCommit(true);
+      return List.copyOf(auditor.audit(connection, driver(name).acknowledged()));
     }
   }
 

@@ -4,7 +4,6 @@ import io.nvlog.bench.support.BenchException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,20 +42,23 @@ public final class Entrant {
   }
 
   /** Returns what is wrong with the database. */
-  public List<String> audit(Workload workload) throws IOException {
-    return audit(workload, new BitSet(), 0);
-  }
-
-  /** As {@link #audit(Workload)}, after another JVM ran more transactions and was killed. */
-  public List<String> audit(Workload workload, BitSet acknowledgedThere, int mostInDoubt)
-      throws IOException {
+  public List<String> audit(Auditor auditor) throws IOException {
     Engine.Name name = name();
-    return jvm.call(engine -> engine.audit(name, workload, acknowledgedThere, mostInDoubt));
+    return jvm.call(engine -> engine.audit(name, auditor));
   }
 
   /** Returns the measured turns of a case, as one. */
   public Turn total(Case load) {
     return turnsOf(load).stream().reduce(Turn::plus).orElseThrow();
+  }
+
+  void fillCache() throws IOException {
+    Engine.Name name = name();
+    jvm.call(
+        engine -> {
+          engine.fillCache(name);
+          return true;
+        });
   }
 
   Turn run(Workload workload, int clients, Duration length) throws IOException {

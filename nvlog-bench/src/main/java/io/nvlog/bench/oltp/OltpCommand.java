@@ -60,6 +60,13 @@ public final class OltpCommand implements Callable<Integer> {
       description = "Default: 1,2 for single-row and tpc-b; 1 for the others.")
   List<Integer> clients = List.of();
 
+  @Option(
+      names = "--tatp-reads",
+      paramLabel = "PERCENT",
+      split = ",",
+      description = "The shares of reads to run tatp at. Default: 100,80,60,40,20,0.")
+  List<Integer> tatpReads = List.of();
+
   @Option(names = "--quick", description = "Small databases and little warm-up: about a minute.")
   boolean quick;
 
@@ -125,8 +132,9 @@ public final class OltpCommand implements Callable<Integer> {
     var cases = new ArrayList<Case>();
     for (Benchmark benchmark : workloads) {
       List<Case> standard = base.cases().stream().filter(c -> c.benchmark() == benchmark).toList();
+      List<Integer> reads = benchmark == Benchmark.TATP ? tatpReads : List.of();
       for (int count : orElse(clients, standard.stream().map(Case::clients).toList())) {
-        for (int percent : standard.stream().map(Case::readPercent).toList()) {
+        for (int percent : orElse(reads, standard.stream().map(Case::readPercent).toList())) {
           cases.add(new Case(benchmark, count, percent));
         }
       }

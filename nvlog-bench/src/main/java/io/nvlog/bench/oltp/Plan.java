@@ -1,6 +1,7 @@
 package io.nvlog.bench.oltp;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -11,7 +12,7 @@ import java.util.List;
  */
 public record Plan(List<Case> cases, List<Configuration> configurations, double scale, Pace pace) {
   private static final double SMALLEST_SCALE = 0.001;
-  private static final double LARGEST_SCALE = 1000;
+  private static final double LARGEST_SCALE = 100;
 
   /** Checks the plan, and drops repeats. */
   public Plan {
@@ -30,7 +31,7 @@ public record Plan(List<Case> cases, List<Configuration> configurations, double 
   /** Returns the plan behind the published figures. */
   public static Plan full() {
     return new Plan(
-        standardCases(),
+        standardCases(100, 80, 60, 40, 20, 0),
         Configuration.STANDARD,
         1,
         new Pace(Duration.ofSeconds(10), 6, Duration.ofMillis(500)));
@@ -39,17 +40,23 @@ public record Plan(List<Case> cases, List<Configuration> configurations, double 
   /** Returns a plan with small databases and too little warm-up, for a first look. */
   public static Plan quick() {
     return new Plan(
-        standardCases(),
+        standardCases(100, 80, 0),
         Configuration.STANDARD,
         0.05,
         new Pace(Duration.ofSeconds(2), 2, Duration.ofMillis(100)));
   }
 
-  private static List<Case> standardCases() {
-    return List.of(
-        new Case(Benchmark.SINGLE_ROW, 1),
-        new Case(Benchmark.SINGLE_ROW, 2),
-        new Case(Benchmark.TPC_B, 1),
-        new Case(Benchmark.TPC_B, 2));
+  /** The full sweep of TATP's reads is that of Fang et al. */
+  private static List<Case> standardCases(int... tatpReadPercents) {
+    var cases = new ArrayList<Case>();
+    for (Benchmark benchmark : List.of(Benchmark.SINGLE_ROW, Benchmark.TPC_B)) {
+      cases.add(new Case(benchmark, 1));
+      cases.add(new Case(benchmark, 2));
+    }
+    for (int readPercent : tatpReadPercents) {
+      cases.add(new Case(Benchmark.TATP, 1, readPercent));
+    }
+    cases.add(new Case(Benchmark.TPC_C, 1));
+    return cases;
   }
 }

@@ -16,6 +16,13 @@ public final class Problems {
     }
   }
 
+  /** Returns the numbers that are in one set and not in another. */
+  public static BitSet minus(BitSet all, BitSet without) {
+    var rest = (BitSet) all.clone();
+    rest.andNot(without);
+    return rest;
+  }
+
   /** Returns a sentence for each kind of fault. */
   public List<String> list() {
     return List.copyOf(sentences);

@@ -34,6 +34,9 @@ public final class Race implements Closeable {
 
   /** Warms up, then measures every case once a round. */
   public void run(Map<Case, Workload> cases, Pace pace) throws IOException {
+    for (Entrant entrant : entrants) {
+      entrant.fillCache();
+    }
     warmUp(cases, pace.warmUp());
     var order = new ArrayList<>(entrants);
     for (int round = 1; round <= pace.rounds(); round++) {

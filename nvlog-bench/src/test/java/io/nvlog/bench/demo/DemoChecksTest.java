@@ -56,6 +56,7 @@ final class DemoChecksTest {
     Files.move(oldLog.getParent(), log);
 
     try (Connection connection = database.connect()) {
+      connection.setAutoCommit(true);
       assertThat(bank.audit(connection, acknowledged, Victim.CLIENTS))
           .anyMatch(problem -> problem.startsWith("acknowledged commits are lost"));
     }

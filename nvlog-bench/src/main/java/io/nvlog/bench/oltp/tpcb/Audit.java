@@ -31,8 +31,8 @@ final class Audit {
       throws SQLException {
     try (Statement statement = connection.createStatement()) {
       readHistory(statement);
-      problems.report("acknowledged commits are lost", minus(acknowledged, recorded));
-      BitSet unacknowledged = minus(recorded, acknowledged);
+      problems.report("acknowledged commits are lost", Problems.minus(acknowledged, recorded));
+      BitSet unacknowledged = Problems.minus(recorded, acknowledged);
       if (unacknowledged.cardinality() > mostInDoubt) {
         problems.report("transfers were never acknowledged", unacknowledged);
       }
@@ -40,7 +40,6 @@ final class Audit {
       checkBalances(statement, "tellers", tellers);
       checkBalances(statement, "branches", branches);
     }
-    connection.commit();
     return problems.list();
   }
 
@@ -85,11 +84,5 @@ final class Audit {
     }
     problems.report(table + " are missing", missing);
     problems.report(table + " have a wrong balance", wrong);
-  }
-
-  private static BitSet minus(BitSet all, BitSet without) {
-    var rest = (BitSet) all.clone();
-    rest.andNot(without);
-    return rest;
   }
 }

@@ -65,6 +65,11 @@ public record TpcB(int branches, int accountsPerBranch) implements Workload {
   }
 
   @Override
+  public List<String> audit(Connection connection, BitSet acknowledged) throws SQLException {
+    return audit(connection, acknowledged, 0);
+  }
+
+  /** Checks a bank after a crash, just before which {@code mostInDoubt} more may have committed. */
   public List<String> audit(Connection connection, BitSet acknowledged, int mostInDoubt)
       throws SQLException {
     return new Audit(this).run(connection, acknowledged, mostInDoubt);

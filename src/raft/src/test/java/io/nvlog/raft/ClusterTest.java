@@ -1,0 +1,57 @@
+package io.nvlog.raft;
+
+import static io.nvlog.raft.Models.MEMBERS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.microraft.RaftEndpoint;
+import io.nvlog.NvLog;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ClusterTest {
+  private static final int ROUNDS = Integer.getInteger("raft.rounds", 1);
+
+  @TempDir Path folder;
+
+  @Test
+  void killingTheLeaderAndThenEveryNodeLosesNoAcknowledgedWrite() throws Exception {
+    try (Cluster cluster = new Cluster(folder)) {
+      cluster.start(MEMBERS);
+      for (int round = 0; round < ROUNDS; round++) {
+        cluster.awaitWrites(400);
+        RaftEndpoint leader = cluster.leader();
+        cluster.kill(List.of(leader));
+        cluster.awaitWrites(500); // several snapshots, so that the log cannot bring it up to date
+        cluster.start(List.of(leader));
+        assertThat(audit(cluster, leader).snapshotsReceived()).isPositive();
+
+        cluster.awaitWrites(300);
+        cluster.kill(MEMBERS);
+        cluster.start(MEMBERS);
+        cluster.awaitWrites(50);
+        for (RaftEndpoint member : MEMBERS) {
+          audit(cluster, member);
+        }
+      }
+      assertThat(MEMBERS)
+          .as("snapshots have freed more than a whole ring")
+          .anySatisfy(
+              member ->
+                  assertThat(NvLog.describe(cluster.logOf(member)).checkpointLsn())
+                      .isGreaterThan(Node.LOG_CAPACITY));
+    }
+  }
+
+  private static Wire.Audited audit(Cluster cluster, RaftEndpoint member) throws Exception {
+    List<Wire.Acknowledged> writes = cluster.acknowledged();
+    Wire.Audited ledger = cluster.audit(member);
+    assertThat(
+            writes.stream().filter(write -> !ledger.ids().get(write.position()).equals(write.id())))
+        .as("acknowledged writes that %s lacks", member)
+        .isEmpty();
+    assertThat(ledger.ids()).doesNotHaveDuplicates();
+    return ledger;
+  }
+}

@@ -25,6 +25,7 @@
     <module>nvlog-core</module>
     <module>nvlog-derby</module>
     <module>nvlog-bench</module>
+    <module>src/acceptance</module>
   </modules>
 
   <properties>

@@ -30,11 +30,6 @@ class LayeringTest {
     }
   }
 
-  @Test
-  void theExampleUsesOnlyTheExportedApi() throws IOException {
-    assertThat(layersUsedIn(Path.of("src/test/java/io/nvlog/example/pagestore"))).isEmpty();
-  }
-
   private static Set<String> layersUsedIn(Path folder) throws IOException {
     Set<String> used = new HashSet<>();
     try (DirectoryStream<Path> sources = Files.newDirectoryStream(folder)) {

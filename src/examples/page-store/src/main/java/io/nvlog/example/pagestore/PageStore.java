@@ -54,9 +54,9 @@ public final class PageStore {
     }
   }
 
-  /** Frees the log up to the oldest change that is only in memory. It writes no page. */
+  /** Frees the log up to the oldest change that is only in memory. Transactions may be open. */
   public void checkpoint() throws IOException {
-    log.checkpoint(pool.syncEvicted());
+    log.checkpoint(pool.sync());
   }
 
   private record Handler(BufferPool pool) implements AriesHandler {

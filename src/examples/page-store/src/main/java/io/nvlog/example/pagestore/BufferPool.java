@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** A few pages in memory. It evicts the least recently used one, committed or not. */
 final class BufferPool {
@@ -20,6 +21,8 @@ final class BufferPool {
 
   /** For each dirty page, the first change that the file lacks. */
   private final Map<Long, Long> dirtySince = new HashMap<>();
+
+  private long previousSyncLsn;
 
   BufferPool(NvLog log, PageFile file, int size) {
     this.log = log;
@@ -52,18 +55,32 @@ final class BufferPool {
   }
 
   private void evict(long pageId) throws IOException {
+    writeBack(pageId);
+    pages.remove(pageId);
+  }
+
+  private void writeBack(long pageId) throws IOException {
     if (dirtySince.containsKey(pageId)) {
-      byte[] page = pages.get(pageId);
+      byte[] page = get(pageId);
       log.flush(lsnOf(page)); // the write-ahead rule
       file.write(pageId, page);
       dirtySince.remove(pageId);
     }
-    pages.remove(pageId);
   }
 
-  /** Syncs the file, and returns the LSN from which redo would have to start. */
-  long syncEvicted() throws IOException {
+  /**
+   * Syncs the file, and returns the LSN from which redo would have to start. A page that is too
+   * busy to be evicted would hold that LSN back for ever, so first this writes the pages that have
+   * been dirty since before the previous call.
+   */
+  long sync() throws IOException {
+    for (var dirty : new TreeMap<>(dirtySince).entrySet()) {
+      if (dirty.getValue() < previousSyncLsn) {
+        writeBack(dirty.getKey());
+      }
+    }
     file.sync();
-    return dirtySince.values().stream().min(Long::compare).orElse(log.endLsn());
+    previousSyncLsn = log.endLsn();
+    return dirtySince.values().stream().min(Long::compare).orElse(previousSyncLsn);
   }
 }

@@ -1,6 +1,5 @@
 package io.nvlog.example.pagestore;
 
-import static io.nvlog.testing.Logs.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
@@ -149,7 +148,7 @@ class PageStoreCrashTest {
   private NvLog open(Machine machine) throws IOException {
     return machine
         .builder(RING)
-        .capacity(MIB)
+        .capacity(1 << 20)
         .medium(medium)
         .flushPolicy(FlushPolicy.ON_INSERT)
         .open();

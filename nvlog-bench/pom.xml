@@ -44,11 +44,32 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.15.0</version>
+    </dependency>
   </dependencies>
 
   <build>
     <finalName>nvlog-bench</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- As AppendBenchmark gives its forks: Mashona and Chronicle reach into the JDK. -->
+          <argLine>
+            --enable-native-access=ALL-UNNAMED
+            --sun-misc-unsafe-memory-access=allow
+            --add-opens=java.base/java.lang=ALL-UNNAMED
+            --add-opens=java.base/java.lang.reflect=ALL-UNNAMED
+            --add-opens=java.base/java.io=ALL-UNNAMED
+            --add-opens=java.base/java.nio=ALL-UNNAMED
+            --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
+            --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED
+          </argLine>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
@@ -103,9 +124,71 @@
 
   <profiles>
     <profile>
+      <!-- On unless another profile of this file is: the demo is spared 110 MB of downloads. -->
+      <id>peers-and-plots</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.mashona</groupId>
+          <artifactId>mashona-logwriting</artifactId>
+          <version>1.1.0</version>
+        </dependency>
+        <dependency>
+          <groupId>net.openhft</groupId>
+          <artifactId>chronicle-queue</artifactId>
+          <version>2026.4</version>
+          <exclusions>
+            <exclusion>
+              <!-- It reports usage over the network. -->
+              <groupId>net.openhft</groupId>
+              <artifactId>chronicle-analytics</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.activemq</groupId>
+          <artifactId>artemis-journal</artifactId>
+          <version>2.44.0</version>
+        </dependency>
+        <dependency>
+          <groupId>org.rocksdb</groupId>
+          <artifactId>rocksdbjni</artifactId>
+          <version>11.8.1</version>
+        </dependency>
+        <dependency>
+          <groupId>com.sleepycat</groupId>
+          <artifactId>je</artifactId>
+          <version>18.3.12</version>
+        </dependency>
+        <dependency>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-nop</artifactId>
+          <version>2.0.17</version>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.jfree</groupId>
+          <artifactId>jfreechart</artifactId>
+          <version>1.5.6</version>
+        </dependency>
+      </dependencies>
+    </profile>
+
+    <profile>
       <id>demo</id>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>io/nvlog/bench/peer/**</exclude>
+                <exclude>io/nvlog/bench/plot/**</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>

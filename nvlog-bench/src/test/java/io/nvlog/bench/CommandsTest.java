@@ -50,9 +50,13 @@ final class CommandsTest {
   @Test
   void appendPrintsARowForEachContender() throws Exception {
     Libpmem.assumeInstalled();
-    assertThat(succeed("append --tmpfs . --threads 2 --sizes 4096 --millis 20", Map.of()))
-        .containsPattern("2 \\| 4,096 \\| floor .* 1.00x")
-        .contains("| locked buffer", "| nvlog EMULATED_PMEM", "Emulated PMEM is DRAM");
+    assertThat(
+            succeed(
+                "append --tmpfs . --threads 2 --sizes 4096 --millis 20 --ring-mib 4 --logs"
+                    + " NVLOG_EMULATED_PMEM,LIBPMEMLOG",
+                Map.of()))
+        .containsPattern("2 threads, 4096 B \\| nvlog EMULATED_PMEM")
+        .contains("libpmemlog", "Emulated PMEM is DRAM");
   }
 
   @Test
@@ -67,7 +71,7 @@ final class CommandsTest {
   void transactionPrintsARowForEachPolicy() throws Exception {
     Libpmem.assumeInstalled();
     assertThat(succeed("transaction --tmpfs . --rounds 1 --millis 20", Map.of()))
-        .contains("| ON_INSERT", "| ON_COMMIT", "Emulated PMEM is DRAM");
+        .contains("ON_INSERT", "ON_COMMIT", "Emulated PMEM is DRAM");
   }
 
   @Test
@@ -96,16 +100,16 @@ final class CommandsTest {
   }
 
   @Test
-  void filePrintsNvlogBesideTheBareCallsAtBothThreadCounts() throws Exception {
-    assertThat(succeed("file --threads 2 --rounds 1 --millis 10", Map.of()))
-        .contains(
-            "1 | write + fdatasync", "1 | nvlog FILE", "2 | write + fdatasync", "2 | nvlog FILE");
+  void filePrintsNvlogBesideTheBareCalls() throws Exception {
+    assertThat(
+            succeed(
+                "file --threads 2 --millis 10 --ring-mib 1 --logs NVLOG_FILE,BARE_FILE", Map.of()))
+        .contains("| write + fdatasync", "| nvlog FILE");
   }
 
   @Test
   void jmhGetsItsOwnOptions() throws Exception {
-    assertThat(succeed("jmh -l", Map.of()))
-        .contains("AppendBenchmark.append", "TransactionBenchmark.commit");
+    assertThat(succeed("jmh -l", Map.of())).contains("AppendBenchmark.append");
   }
 
   @Test

@@ -1,23 +1,49 @@
 package io.nvlog.bench.contender;
 
 import io.nvlog.Medium;
+import io.nvlog.bench.support.BenchException;
+import io.nvlog.bench.support.FullBuild;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.lang.reflect.InvocationTargetException;
 
 /** Every log that can be measured. To add one, implement {@link Target} and list it here. */
 public enum Contender {
-  FLOOR("floor"),
-  LOCKED_BUFFER("locked buffer"),
-  BARE_FILE("write + fdatasync"),
-  NVLOG_PMEM("nvlog PMEM"),
-  NVLOG_EMULATED_PMEM("nvlog EMULATED_PMEM"),
-  NVLOG_FILE("nvlog FILE"),
-  NVLOG_PAGE_CACHE("nvlog PAGE_CACHE");
+  NVLOG_PMEM("nvlog PMEM", Kind.NVLOG),
+  NVLOG_EMULATED_PMEM("nvlog EMULATED_PMEM", Kind.NVLOG),
+  NVLOG_FILE("nvlog FILE", Kind.NVLOG),
+  NVLOG_PAGE_CACHE("nvlog PAGE_CACHE", Kind.NVLOG),
+  FLOOR("floor", Kind.FLOOR),
+  BARE_FILE("write + fdatasync", Kind.FLOOR),
+  LOCKED_BUFFER("locked buffer", Kind.SCHEME),
+  NV_DISK("NV-Disk", Kind.SCHEME),
+  NV_DISK_DECENTRALIZED("NV-Disk decentralized", Kind.SCHEME),
+  DISTRIBUTED("distributed logs", Kind.SCHEME),
+  FANG("Fang's latch", Kind.SCHEME),
+  LIBPMEMLOG("libpmemlog", Kind.PEER),
+  MASHONA("Mashona", Kind.PEER),
+  ROCKSDB("RocksDB", Kind.PEER),
+  BERKELEY_DB("Berkeley DB JE", Kind.PEER),
+  ARTEMIS("Artemis journal", Kind.PEER),
+  CHRONICLE("Chronicle Queue", Kind.PEER);
+
+  /** What sort of thing a contender is. */
+  public enum Kind {
+    /** This project's log. */
+    NVLOG,
+    /** The bare cost of the medium. It is no log. */
+    FLOOR,
+    /** A design's write path, written here, with no checkpoint and no recovery. */
+    SCHEME,
+    /** Someone else's product. */
+    PEER
+  }
 
   private final String label;
+  private final Kind kind;
 
-  Contender(String label) {
+  Contender(String label, Kind kind) {
     this.label = label;
+    this.kind = kind;
   }
 
   /** Returns nvlog on a medium, which must not be {@link Medium#AUTO}. */
@@ -30,16 +56,72 @@ public enum Contender {
     return label;
   }
 
-  /** Creates its log in a new file. */
-  public Target create(Path file, long ringBytes) throws IOException {
+  /** Returns what sort of thing it is. */
+  public Kind kind() {
+    return kind;
+  }
+
+  /** Tells whether each of its commits waits for a disk, and not for memory. */
+  public boolean syncsDisk() {
     return switch (this) {
-      case FLOOR -> new Floor(file, ringBytes);
-      case LOCKED_BUFFER -> new LockedBuffer(file, ringBytes);
-      case BARE_FILE -> new BareFile(file, ringBytes);
-      case NVLOG_PMEM -> new NvLogTarget(file, ringBytes, Medium.PMEM);
-      case NVLOG_EMULATED_PMEM -> new NvLogTarget(file, ringBytes, Medium.EMULATED_PMEM);
-      case NVLOG_FILE -> new NvLogTarget(file, ringBytes, Medium.FILE);
-      case NVLOG_PAGE_CACHE -> new NvLogTarget(file, ringBytes, Medium.PAGE_CACHE);
+      case NVLOG_FILE, BARE_FILE, ROCKSDB, BERKELEY_DB, ARTEMIS -> true;
+      default -> false;
     };
+  }
+
+  /** Refuses a load that it would otherwise have to run as something easier. */
+  public void requireSupportFor(int records, int latencyNanos) {
+    if (records > 1 && (kind == Kind.FLOOR || kind == Kind.PEER)) {
+      throw new BenchException(label + " is measured with single appends only");
+    }
+    if (latencyNanos > 0 && kind != Kind.SCHEME && this != FLOOR && this != NVLOG_EMULATED_PMEM) {
+      throw new BenchException(label + " cannot emulate a write latency");
+    }
+  }
+
+  /**
+   * Creates its log.
+   *
+   * @throws UnavailableException if it cannot run here
+   */
+  public Target create(Config config) throws IOException {
+    requireSupportFor(config.records(), config.latencyNanos());
+    return switch (this) {
+      case NVLOG_PMEM -> new NvLogTarget(config, Medium.PMEM);
+      case NVLOG_EMULATED_PMEM -> new NvLogTarget(config, Medium.EMULATED_PMEM);
+      case NVLOG_FILE -> new NvLogTarget(config, Medium.FILE);
+      case NVLOG_PAGE_CACHE -> new NvLogTarget(config, Medium.PAGE_CACHE);
+      case FLOOR -> new Floor(config);
+      case BARE_FILE -> new BareFile(config.path(), config.ringBytes());
+      case LOCKED_BUFFER -> new LockedBuffer(config);
+      case NV_DISK -> new NvDisk(config);
+      case NV_DISK_DECENTRALIZED -> new DecentralizedNvDisk(config);
+      case DISTRIBUTED -> new DistributedLogs(config);
+      case FANG -> new FangLog(config);
+      case LIBPMEMLOG -> peer("Libpmemlog", config);
+      case MASHONA -> peer("Mashona", config);
+      case ROCKSDB -> peer("RocksDb", config);
+      case BERKELEY_DB -> peer("BerkeleyDb", config);
+      case ARTEMIS -> peer("Artemis", config);
+      case CHRONICLE -> peer("Chronicle", config);
+    };
+  }
+
+  /** The peers are found by name, as the demo's build leaves them out. */
+  private static Target peer(String className, Config config) throws IOException {
+    try {
+      return Class.forName("io.nvlog.bench.peer." + className)
+          .asSubclass(Target.class)
+          .getConstructor(Config.class)
+          .newInstance(config);
+    } catch (InvocationTargetException e) {
+      switch (e.getCause()) {
+        case IOException failure -> throw failure;
+        case LinkageError failure -> throw new UnavailableException("it cannot load: " + failure);
+        case null, default -> throw new IOException(className + " did not start", e.getCause());
+      }
+    } catch (ReflectiveOperationException | NoClassDefFoundError _) {
+      throw new UnavailableException(FullBuild.MISSING);
+    }
   }
 }

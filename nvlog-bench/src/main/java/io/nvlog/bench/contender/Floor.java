@@ -2,7 +2,6 @@ package io.nvlog.bench.contender;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Path;
 import java.util.Arrays;
 
 /**
@@ -13,9 +12,9 @@ final class Floor implements Target {
   private final PmemRing ring;
   private final long ringBytes;
 
-  Floor(Path file, long ringBytes) throws IOException {
-    this.ring = new PmemRing(file, ringBytes);
-    this.ringBytes = ringBytes;
+  Floor(Config config) throws IOException {
+    this.ring = new PmemRing(config);
+    this.ringBytes = config.ringBytes();
   }
 
   @Override
@@ -26,7 +25,7 @@ final class Floor implements Target {
     var source = MemorySegment.ofArray(Arrays.copyOf(payload, footprint));
     return () -> {
       long offset = cursor.advance(footprint);
-      ring.persist(offset, source);
+      ring.copy(offset, source, true);
       return offset;
     };
   }

@@ -6,13 +6,20 @@ import io.nvlog.NvLogBuilder;
 import io.nvlog.Transaction;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 
 /** nvlog through its public API, with its default options. */
 public final class NvLogTarget implements Target {
   private final NvLog log;
+  private final int records;
 
-  NvLogTarget(Path file, long ringBytes, Medium medium) throws IOException {
-    log = endless(file, ringBytes, medium).open();
+  NvLogTarget(Config config, Medium medium) throws IOException {
+    var builder = endless(config.path(), config.ringBytes(), medium).flushPolicy(config.policy());
+    if (config.latencyNanos() > 0) {
+      builder.emulatedWriteLatency(Duration.ofNanos(config.latencyNanos()));
+    }
+    log = builder.open();
+    records = config.records();
   }
 
   /**
@@ -37,7 +44,7 @@ public final class NvLogTarget implements Target {
 
   @Override
   public Writer writer(int thread, int threads, byte[] payload) {
-    return () -> log.append(payload);
+    return records == 1 ? () -> log.append(payload) : () -> commit(log, records, payload);
   }
 
   @Override

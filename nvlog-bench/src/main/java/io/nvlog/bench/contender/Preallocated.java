@@ -10,7 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 
 /** Creates files whose blocks are all written, so that no later sync has to touch metadata. */
-final class Preallocated {
+public final class Preallocated {
   /**
    * One page at a time. Linux caches a file in pieces as large as the writes that filled it, and a
    * small write into a large piece is slower, which would handicap the baselines.
@@ -19,7 +19,8 @@ final class Preallocated {
 
   private Preallocated() {}
 
-  static FileChannel create(Path file, long bytes) throws IOException {
+  /** Creates a file of zeros, and leaves it open. */
+  public static FileChannel create(Path file, long bytes) throws IOException {
     FileChannel channel = FileChannel.open(file, CREATE_NEW, READ, WRITE);
     try {
       ByteBuffer zeros = ByteBuffer.allocateDirect(WRITE_BYTES);

@@ -14,7 +14,10 @@ public interface Target extends Closeable {
   /** One thread's way into the log. */
   @FunctionalInterface
   interface Writer {
-    /** Appends the payload, and returns its position once it is durable. */
+    /**
+     * Commits the payload, as many times over as the {@link Config} has records. Once that is
+     * durable it returns a position, or where the log has none, a count.
+     */
     long append() throws IOException;
   }
 }

@@ -1,5 +1,7 @@
 package io.nvlog.bench.micro;
 
+import io.nvlog.FlushPolicy;
+import io.nvlog.bench.contender.Config;
 import io.nvlog.bench.contender.Contender;
 import io.nvlog.bench.contender.Target;
 import io.nvlog.bench.support.Payloads;
@@ -17,14 +19,29 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.ThreadParams;
 
-/** One durable append, by any contender. A fork sees one contender, so the call is inlined. */
+/**
+ * One durable commit, of one record or of several, by any contender. A fork sees one contender, so
+ * the call is inlined.
+ */
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Fork(value = 1, jvmArgsAppend = Trial.NATIVE_ACCESS)
+@Fork(
+    value = 1,
+    jvmArgsAppend = {
+      Trial.NATIVE_ACCESS,
+      // Mashona and Chronicle reach into the JDK.
+      "--add-opens=java.base/java.lang=ALL-UNNAMED",
+      "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
+      "--add-opens=java.base/java.io=ALL-UNNAMED",
+      "--add-opens=java.base/java.nio=ALL-UNNAMED",
+      "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+      "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED"
+    })
 public class AppendBenchmark {
-  /** The log that all threads share. */
+  /** The log that all threads share. {@link Config} describes most of its parameters. */
   @State(Scope.Benchmark)
   public static class Log {
     @Param({"FLOOR", "LOCKED_BUFFER", "NVLOG_EMULATED_PMEM"})
@@ -33,18 +50,37 @@ public class AppendBenchmark {
     @Param({"64", "256", "1024", "4096", "6144"})
     public int size;
 
+    @Param("1")
+    public int records;
+
+    @Param("ON_COMMIT")
+    public FlushPolicy policy;
+
+    @Param("0")
+    public int latencyNanos;
+
     @Param("/dev/shm")
     public String folder;
+
+    @Param("false")
+    public boolean dax;
+
+    @Param("128")
+    public int ringMib;
 
     private Scratch scratch;
     private Target target;
 
     /** Creates the log, and primes it. */
     @Setup
-    public void open() throws IOException {
-      scratch = Scratch.in(Path.of(folder), Target.RING_BYTES);
-      target = contender.create(scratch.path().resolve("log"), Target.RING_BYTES);
-      Priming.run(target.writer(0, 1, Payloads.of(size)), size);
+    public void open(BenchmarkParams run) throws IOException {
+      long ringBytes = (long) ringMib << 20;
+      scratch = Scratch.in(Path.of(folder), ringBytes);
+      Path path = scratch.path().resolve("log");
+      target =
+          contender.create(
+              new Config(path, ringBytes, dax, run.getThreads(), records, policy, latencyNanos));
+      Priming.run(target.writer(0, 1, Payloads.of(size)), ringBytes / size / records, run);
     }
 
     /** Closes and deletes the log. */
@@ -69,9 +105,9 @@ public class AppendBenchmark {
     }
   }
 
-  /** Appends one record, durably. */
+  /** Commits once. */
   @Benchmark
-  public long append(Client client) throws IOException {
-    return client.writer.append();
+  public long append(Client client, Stopwatch stopwatch) throws IOException {
+    return stopwatch.sample(client.writer);
   }
 }

@@ -1,11 +1,11 @@
 package io.nvlog.bench.micro;
 
+import io.nvlog.bench.contender.Target;
 import io.nvlog.bench.support.Positive;
-import java.util.List;
 import picocli.CommandLine.Option;
 
 /** The options that trade time for precision. */
-final class Effort {
+public final class Effort {
   @Option(
       names = "--millis",
       paramLabel = "N",
@@ -20,15 +20,20 @@ final class Effort {
       description = "How often the contenders take turns. Default: ${DEFAULT-VALUE}.")
   int rounds;
 
-  Effort(int iterationMillis, int rounds) {
+  @Option(
+      names = "--ring-mib",
+      paramLabel = "N",
+      converter = Positive.class,
+      description = "The size of each contender's ring. Default: ${DEFAULT-VALUE}.")
+  int ringMib = (int) (Target.RING_BYTES >> 20);
+
+  /** Sets the defaults. */
+  public Effort(int iterationMillis, int rounds) {
     this.iterationMillis = iterationMillis;
     this.rounds = rounds;
   }
 
-  /** Measures the trials' throughput in turns, so that a drift of the machine hits them alike. */
-  void race(List<Trial> trials) {
-    for (int round = 0; round < rounds; round++) {
-      trials.forEach(trial -> trial.measureThroughput(iterationMillis));
-    }
+  long ringBytes() {
+    return (long) ringMib << 20;
   }
 }

@@ -36,6 +36,11 @@ public final class MemoryOptions {
     return Scratch.in(pmem != null ? pmem : tmpfs, neededBytes);
   }
 
+  /** Tells whether the persistent memory is real. */
+  public boolean isDax() {
+    return pmem != null;
+  }
+
   /** Returns the medium that takes the persistent-memory path there. */
   public Medium medium() {
     return pmem != null ? Medium.PMEM : Medium.EMULATED_PMEM;

@@ -1,0 +1,39 @@
+package io.nvlog.bench.contender;
+
+import io.nvlog.FlushPolicy;
+import java.nio.file.Path;
+
+/**
+ * How a contender is set up.
+ *
+ * @param path a file or folder that does not exist yet
+ * @param ringBytes how much log to keep before its space is reused
+ * @param dax whether the path is on real persistent memory
+ * @param threads how many threads will write, so that a peer can be tuned for it
+ * @param records how many records one commit has
+ * @param policy when nvlog persists a transaction's records
+ * @param latencyNanos the emulated write latency, which is added to every fence or sync
+ */
+public record Config(
+    Path path,
+    long ringBytes,
+    boolean dax,
+    int threads,
+    int records,
+    FlushPolicy policy,
+    int latencyNanos) {
+  /** Returns the set-up for single appends by one thread, with no added latency and no DAX. */
+  public static Config of(Path path, long ringBytes) {
+    return new Config(path, ringBytes, false, 1, 1, FlushPolicy.ON_COMMIT, 0);
+  }
+
+  /** Waits out the emulated write latency as nvlog does, without giving up the core. */
+  void emulateLatency() {
+    if (latencyNanos > 0) {
+      long start = System.nanoTime();
+      while (System.nanoTime() - start < latencyNanos) {
+        Thread.onSpinWait();
+      }
+    }
+  }
+}

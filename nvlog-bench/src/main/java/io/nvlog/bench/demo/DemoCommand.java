@@ -75,14 +75,14 @@ public final class DemoCommand implements Callable<Integer> {
       paramLabel = "N",
       converter = Positive.class,
       description = "Measured turns for each database. Default: ${DEFAULT-VALUE}.")
-  int rounds = 8;
+  int rounds = 16;
 
   @Option(
       names = "--millis",
       paramLabel = "N",
       converter = Positive.class,
       description = "The length of a turn. Default: ${DEFAULT-VALUE}.")
-  int turnMillis = 500;
+  int turnMillis = 250;
 
   @Option(
       names = "--kill-after",
@@ -104,7 +104,7 @@ public final class DemoCommand implements Callable<Integer> {
       try (var race =
           new Race(lineup.create(bank, CONFIGURATIONS), engines, step -> say("  " + step))) {
         say("Racing four copies of it");
-        race.run(Map.of(load, bank), new Pace(turn.multipliedBy(3L * rounds), rounds, turn));
+        race.run(Map.of(load, bank), new Pace(turn.multipliedBy(2L * rounds), rounds, turn));
         boolean passed = crashAndAudit(race.entrants(), bank);
         var notes = new ArrayList<>(lineup.notes());
         notes.add(

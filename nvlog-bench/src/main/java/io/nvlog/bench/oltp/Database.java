@@ -87,20 +87,17 @@ public record Database(Path folder, String attributes) {
 
   /** Boots the database, and asks it what nvlog runs on. It is empty on Derby's own log. */
   public Optional<MediumFacts> nvlogInUse() throws SQLException {
-    try (Connection connection = connect()) {
-      connection.setAutoCommit(true);
-      try (Statement statement = connection.createStatement();
-          ResultSet row = statement.executeQuery(NvLogStatus.QUERY)) {
-        if (!row.next()) {
-          return Optional.empty();
-        }
-        return Optional.of(
+    return status(
+        row ->
             new MediumFacts(
                 Medium.valueOf(row.getString("MEDIUM")),
                 Durability.valueOf(row.getString("DURABILITY")),
                 row.getBoolean("LIBPMEM")));
-      }
-    }
+  }
+
+  /** Tells whether nvlog has records that it has yet to copy to Derby's log files. */
+  boolean isDraining() throws SQLException {
+    return status(row -> row.getLong("UNDRAINED_BYTES") > 0).orElse(false);
   }
 
   /** Reads every table and index into Derby's cache, which a short warm-up would leave cold. */
@@ -129,6 +126,13 @@ public record Database(Path folder, String attributes) {
       if (!SHUT_DOWN.equals(e.getSQLState()) && !NOT_BOOTED.equals(e.getSQLState())) {
         throw e;
       }
+    }
+  }
+
+  private <T> Optional<T> status(Sql.RowReader<T> reader) throws SQLException {
+    try (Connection connection = connect()) {
+      connection.setAutoCommit(true);
+      return new Sql(connection, NvLogStatus.QUERY).first(reader);
     }
   }
 

@@ -42,7 +42,7 @@ final class Engine {
   Turn run(Name name, Workload workload, int clients, Duration length)
       throws SQLException, InterruptedException {
     Turn turn = driver(name).run(workload, clients, during(length), Thread::new, _ -> {});
-    settle(length);
+    settle(name, length);
     return turn;
   }
 
@@ -55,7 +55,7 @@ final class Engine {
       BooleanSupplier goOn = () -> inTime.getAsBoolean() || !sampler.hasSamples();
       driver(name).run(workload, clients, goOn, sampler, _ -> {});
     }
-    settle(length);
+    settle(name, length);
     return sampler.share();
   }
 
@@ -82,8 +82,11 @@ final class Engine {
   }
 
   /** Lets a checkpoint or a drain finish, so that it does not slow the next database's turn. */
-  private static void settle(Duration atMost) throws InterruptedException {
+  private static void settle(Name name, Duration atMost) throws SQLException, InterruptedException {
     BooleanSupplier inTime = during(atMost);
+    while (name.database().isDraining() && inTime.getAsBoolean()) {
+      Thread.sleep(QUIET_WINDOW);
+    }
     long after = backgroundCpuNanos();
     long before;
     do {

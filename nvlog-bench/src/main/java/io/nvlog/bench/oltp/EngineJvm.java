@@ -10,6 +10,7 @@ import java.io.InputStreamReader;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -34,6 +35,7 @@ final class EngineJvm implements AutoCloseable {
 
   private final String name;
   private final ChildJvm child;
+  private final Thread onExit;
 
   /** Starts the child, with this JVM's -X and -Dderby options. */
   EngineJvm(String name, Path messageFile) throws IOException {
@@ -44,12 +46,20 @@ final class EngineJvm implements AutoCloseable {
         .filter(option -> option.startsWith("-X") || option.startsWith("-Dderby."))
         .forEach(options::add);
     child = ChildJvm.start(EngineJvm.class, options, List.of(messageFile.toString()));
+    // If this JVM is told to stop, the child must not write to folders that are being deleted.
+    onExit = new Thread(child::kill, "engine-cleanup");
+    Runtime.getRuntime().addShutdownHook(onExit);
   }
 
   /** Runs a call in the child, and waits for its answer. */
   @SuppressWarnings("unchecked") // the answer is what the call returned
   <T> T call(Call<T> call) throws IOException {
-    child.send(encode(call));
+    String request = encode(call);
+    try {
+      child.send(request);
+    } catch (IOException _) {
+      throw ended();
+    }
     for (String line; (line = child.output().readLine()) != null; ) {
       if (line.startsWith(ANSWER)) {
         Object answer = decode(line.substring(ANSWER.length()));
@@ -60,12 +70,23 @@ final class EngineJvm implements AutoCloseable {
       }
       System.err.println(line);
     }
-    throw new BenchException("the " + name + " JVM ended before it answered");
+    throw ended();
   }
 
+  /** Lets the child exit by itself, so that a profiler in it can write what it has recorded. */
   @Override
   public void close() {
-    child.close();
+    try (child) {
+      child.send("");
+      child.output().lines().forEach(System.err::println);
+    } catch (IOException | UncheckedIOException _) {
+      // It has ended already, and the call that it failed has said so.
+    }
+    Runtime.getRuntime().removeShutdownHook(onExit);
+  }
+
+  private BenchException ended() {
+    return new BenchException("the " + name + " JVM ended before it answered");
   }
 
   public static void main(String[] args) throws IOException {
@@ -77,7 +98,7 @@ final class EngineJvm implements AutoCloseable {
     Database.configureEngine(Path.of(args[0]));
     var engine = new Engine();
     var calls = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.US_ASCII));
-    for (String line; (line = calls.readLine()) != null; ) {
+    for (String line; (line = calls.readLine()) != null && !line.isEmpty(); ) {
       Object answer;
       try {
         answer = ((Call<?>) decode(line)).on(engine);
@@ -86,6 +107,7 @@ final class EngineJvm implements AutoCloseable {
       }
       System.out.println(ANSWER + encode(answer));
     }
+    System.exit(0);
   }
 
   private static String reasons(Throwable failure) {

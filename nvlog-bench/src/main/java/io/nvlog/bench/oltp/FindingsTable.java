@@ -3,7 +3,6 @@ package io.nvlog.bench.oltp;
 import static io.nvlog.bench.support.Table.ratio;
 import static io.nvlog.bench.support.Table.whole;
 
-import io.nvlog.bench.support.Samples;
 import io.nvlog.bench.support.Table;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,8 +20,8 @@ public final class FindingsTable {
             "reads",
             "configuration",
             "tx/s",
-            "+-",
             "ratio",
+            "+-",
             "p50 us",
             "p99 us",
             "p99.9 us",
@@ -33,16 +32,15 @@ public final class FindingsTable {
     Configuration first = findings.results().getFirst().configuration();
     for (Result result : findings.results()) {
       Result base = findings.find(result.asCase(), first).orElseThrow();
-      var rounds = new Samples();
-      result.rounds().forEach(rounds::add);
+      double error = result.ratioError(base);
       table.row(
           result.benchmark().label(),
           whole(result.clients()),
           result.readPercent() + "%",
           result.configuration().label(),
           whole(result.transactionsPerSecond()),
-          rounds.spread(),
           ratio(result.transactionsPerSecond(), base.transactionsPerSecond()),
+          error > 0 ? whole(100 * error) + "%" : "",
           whole(result.p50Micros()),
           whole(result.p99Micros()),
           whole(result.p999Micros()),
@@ -57,8 +55,9 @@ public final class FindingsTable {
   /** Returns what the columns mean, and the findings' own notes. */
   public static List<String> notes(Findings findings) {
     var notes = new ArrayList<String>();
-    notes.add("+-: half the range of the rounds. retries: deadlocks and lock timeouts.");
+    notes.add("+-: two standard errors of the ratio. retries: deadlocks and lock timeouts.");
     notes.add("logging: the clients' time in the log, waits included, by sampling their stacks.");
+    notes.add("tx/s/$: for the tables, DRAM to cache them, the log files and the whole ring.");
     notes.add("JIT: the compilers' time during the measured turns; if high, warm up for longer.");
     notes.addAll(findings.notes());
     return notes;

@@ -34,7 +34,7 @@ public record Plan(List<Case> cases, List<Configuration> configurations, double 
         standardCases(100, 80, 60, 40, 20, 0),
         Configuration.STANDARD,
         1,
-        new Pace(Duration.ofSeconds(10), 6, Duration.ofMillis(500)));
+        new Pace(Duration.ofSeconds(8), 12, Duration.ofMillis(250)));
   }
 
   /** Returns a plan with small databases and too little warm-up, for a first look. */
@@ -43,7 +43,7 @@ public record Plan(List<Case> cases, List<Configuration> configurations, double 
         standardCases(100, 80, 0),
         Configuration.STANDARD,
         0.05,
-        new Pace(Duration.ofSeconds(2), 2, Duration.ofMillis(100)));
+        new Pace(Duration.ofSeconds(2), 3, Duration.ofMillis(80)));
   }
 
   /** The full sweep of TATP's reads is that of Fang et al. */

@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 /** Copies of one database that take short turns, so that all meet the same drift of the machine. */
 public final class Race implements Closeable {
   private static final int WARM_UP_ROUNDS = 2;
+  private static final int ROUNDS_FOR_EACH_SAMPLED = 6;
 
   private final List<Entrant> entrants = new ArrayList<>();
   private final Consumer<String> progress;
@@ -53,9 +54,11 @@ public final class Race implements Closeable {
   /** Sampling slows a client, so it has turns of its own. */
   void sampleLogging(Map<Case, Workload> cases, Pace pace) throws IOException {
     progress.accept("sampling the time in logging");
+    Duration length =
+        pace.turn().multipliedBy(Math.ceilDiv(pace.rounds(), ROUNDS_FOR_EACH_SAMPLED));
     for (var load : cases.entrySet()) {
       for (Entrant entrant : entrants) {
-        entrant.sampleLogging(load.getKey(), load.getValue(), pace.turn());
+        entrant.sampleLogging(load.getKey(), load.getValue(), length);
       }
     }
   }

@@ -43,8 +43,27 @@ public record Result(
     return new Case(benchmark, clients, readPercent);
   }
 
+  /**
+   * Returns two standard errors of this throughput's ratio to another's in the same case, as a part
+   * of that ratio. Rounds are paired, so drift that both met cancels. It is NaN after one round,
+   * and leaves out how much one start of a JVM differs from the next.
+   */
+  public double ratioError(Result base) {
+    double mean = mean(rounds);
+    double baseMean = mean(base.rounds);
+    double squares = 0;
+    for (int i = 0; i < rounds.size(); i++) {
+      squares += Math.pow(rounds.get(i) / mean - base.rounds.get(i) / baseMean, 2);
+    }
+    return 2 * Math.sqrt(squares / (rounds.size() - 1) / rounds.size());
+  }
+
   /** Returns Huang's measure of cost-effectiveness. */
   public double transactionsPerSecondPerDollar() {
     return transactionsPerSecond / dollars;
+  }
+
+  private static double mean(List<Double> values) {
+    return values.stream().mapToDouble(Double::doubleValue).average().orElseThrow();
   }
 }

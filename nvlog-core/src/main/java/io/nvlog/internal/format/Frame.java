@@ -79,9 +79,11 @@ public final class Frame {
   /** Starts a frame. Its padding is zeroed, so that no earlier payload leaks into the log. */
   public static void begin(byte[] bytes, int at, FrameType type, int bodyLength) {
     zeroLine(bytes, at + (int) footprint(bodyLength) - LINE);
-    Bytes.putInt(bytes, at + LENGTH, bodyLength);
-    Bytes.putInt(bytes, at + TYPE, type.code);
-  }
+    putLengthAndType(bytes, at, bodyLength, type); }
+
+/** One store, since the CPU cannot forward two to the checksum's load, which would then stall. */
+private static void putLengthAndType(byte[] bytes, int at, int bodyLength, FrameType type) {
+ Bytes.putLong(bytes, at + LENGTH, (long) type.code << Integer.SIZE | bodyLength); }
 
   /** Links a frame whose body is in place to its transaction, and returns its checksum. */
   public static int finish(byte[] bytes, int at, long transaction, long previous) {
@@ -99,8 +101,7 @@ public final class Frame {
    */
   public static int buildAround(byte[] edges, byte[] payload, int from, int length) {
     int rest = (HEADER_LENGTH + length) % LINE;
-    Bytes.putInt(edges, LENGTH, length);
-    Bytes.putInt(edges, TYPE, FrameType.SINGLE.code);
+    putLengthAndType(edges, 0, length, FrameType.SINGLE);
     Bytes.putLong(edges, TRANSACTION, 0);
     Bytes.putLong(edges, PREVIOUS, 0);
     System.arraycopy(payload, from, edges, HEADER_LENGTH, LINE - HEADER_LENGTH);

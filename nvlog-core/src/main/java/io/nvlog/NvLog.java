@@ -81,8 +81,8 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
   /**
    * Commits a transaction of one record, and returns its LSN once it is durable.
    *
-   * <p>No other thread may change the array during the call. A long one is checksummed where it is,
-   * so a change would leave a record that reads as damaged. For bytes that may change, use {@link
+   * <p>No other thread may change the array during the call. It is checksummed where it is, so a
+   * change would leave a record that reads as damaged. For bytes that may change, use {@link
    * #append(MemorySegment)}, which copies first.
    */
   default long append(byte[] payload) throws IOException {

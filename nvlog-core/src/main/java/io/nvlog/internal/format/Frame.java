@@ -79,11 +79,13 @@ public final class Frame {
   /** Starts a frame. Its padding is zeroed, so that no earlier payload leaks into the log. */
   public static void begin(byte[] bytes, int at, FrameType type, int bodyLength) {
     zeroLine(bytes, at + (int) footprint(bodyLength) - LINE);
-    putLengthAndType(bytes, at, bodyLength, type); }
+    putLengthAndType(bytes, at, bodyLength, type);
+  }
 
-/** One store, since the CPU cannot forward two to the checksum's load, which would then stall. */
-private static void putLengthAndType(byte[] bytes, int at, int bodyLength, FrameType type) {
- Bytes.putLong(bytes, at + LENGTH, (long) type.code << Integer.SIZE | bodyLength); }
+  /** One store, since the CPU cannot forward two to the checksum's load, which would then stall. */
+  private static void putLengthAndType(byte[] bytes, int at, int bodyLength, FrameType type) {
+    Bytes.putLong(bytes, at + LENGTH, (long) type.code << Integer.SIZE | bodyLength);
+  }
 
   /** Links a frame whose body is in place to its transaction, and returns its checksum. */
   public static int finish(byte[] bytes, int at, long transaction, long previous) {
@@ -93,21 +95,25 @@ private static void putLengthAndType(byte[] bytes, int at, int bodyLength, Frame
   }
 
   /**
-   * Builds a {@link FrameType#SINGLE} frame around a payload that stays where it is. The first line
-   * of {@code edges} becomes the frame's first, and the second line its last, unless the payload
-   * ends with a whole line.
+   * Completes a {@link FrameType#SINGLE} frame that was begun at 0, less {@code omitted} bytes of
+   * whole lines after its first. The checksum reads the payload and not the copy, which the CPU
+   * could not load until its stores, and the fence before them, were done.
    *
-   * @return the checksum
+   * @return the checksum of the whole frame
    */
-  public static int buildAround(byte[] edges, byte[] payload, int from, int length) {
-    int rest = (HEADER_LENGTH + length) % LINE;
-    putLengthAndType(edges, 0, length, FrameType.SINGLE);
-    Bytes.putLong(edges, TRANSACTION, 0);
-    Bytes.putLong(edges, PREVIOUS, 0);
-    System.arraycopy(payload, from, edges, HEADER_LENGTH, LINE - HEADER_LENGTH);
-    zeroLine(edges, LINE);
-    System.arraycopy(payload, from + length - rest, edges, LINE, rest);
-    return Bytes.crc(edges, LENGTH, HEADER_LENGTH - LENGTH, payload, from, length);
+  public static int finishSingle(byte[] bytes, byte[] payload, int from, int length, int omitted) {
+    putLengthAndType(bytes, 0, length, FrameType.SINGLE);
+    Bytes.putLong(bytes, TRANSACTION, 0);
+    Bytes.putLong(bytes, PREVIOUS, 0);
+    int checksum = Bytes.crc(bytes, LENGTH, HEADER_LENGTH - LENGTH, payload, from, length);
+    if (omitted == 0) {
+      System.arraycopy(payload, from, bytes, HEADER_LENGTH, length);
+    } else {
+      int first = LINE - HEADER_LENGTH;
+      System.arraycopy(payload, from, bytes, HEADER_LENGTH, first);
+      System.arraycopy(payload, from + first + omitted, bytes, LINE, length - first - omitted);
+    }
+    return checksum;
   }
 
   private static void zeroLine(byte[] bytes, int at) {

@@ -76,8 +76,8 @@ public final class Writer {
     Lane lane = lanes.acquire();
     try {
       long lsn;
-      if (source instanceof byte[] array && appender.prefersUnbuffered(bodyLength)) {
-        lsn = appender.appendUnbuffered(lane, array, from, bodyLength);
+      if (source instanceof byte[] array && appender.takesArrays()) {
+        lsn = appender.appendArray(lane, array, from, bodyLength);
       } else {
         int at = lane.beginFrame(FrameType.SINGLE, bodyLength);
         copier.copy(source, from, lane.bytes(), at + Frame.HEADER_LENGTH, bodyLength);

@@ -57,7 +57,7 @@ final class SystemScheduler implements Scheduler {
     } else if (attempt < SPINS + YIELDS) {
       Thread.yield();
     } else {
-      parkUninterruptibly(Math.min(MAX_PAUSE_NANOS, (attempt - SPINS) * 5_000L));
+      parkUninterruptibly(Math.min(MAX_PAUSE_NANOS, (attempt - SPINS) * 1_000L));
     }
   }
 

@@ -12,7 +12,7 @@ public final class Appender {
   static final int MAX_STAGED_LENGTH = 32 << 10;
 
   /** From this length on, a copy of the payload costs more than storing a frame in three parts. */
-  private static final int MIN_UNBUFFERED_LENGTH = 768;
+  private static final int MIN_DIRECT_LENGTH = 768;
 
   private final Ring ring;
   private final Frame layout;
@@ -92,27 +92,30 @@ public final class Appender {
     return lsn;
   }
 
-  /** Tells whether {@link #appendUnbuffered} is the faster way for a payload of this length. */
-  public boolean prefersUnbuffered(int length) {
-    return length >= MIN_UNBUFFERED_LENGTH && storesAreCheap;
+  /** Tells whether {@link #appendArray} suits this medium. */
+  public boolean takesArrays() {
+    return storesAreCheap;
   }
 
-  /** Appends a one-record transaction, whose whole lines go from the caller's array to the ring. */
-  public long appendUnbuffered(Lane lane, byte[] payload, int from, int length) throws IOException {
-    byte[] edges = lane.bytes();
+  /**
+   * The short way for a one-record transaction. Of a long one, only the first and last lines pass
+   * through the lane, and the rest goes from the caller's array to the ring.
+   */
+  public long appendArray(Lane lane, byte[] payload, int from, int length) throws IOException {
     int size = (int) Frame.footprint(length);
-    int lastLine = (Frame.HEADER_LENGTH + length) & -Frame.LINE;
-    int checksum = Frame.buildAround(edges, payload, from, length);
+    int direct = length < MIN_DIRECT_LENGTH ? 0 : size - 2 * Frame.LINE;
+    lane.beginFrame(FrameType.SINGLE, length - direct);
+    byte[] bytes = lane.bytes();
+    int checksum = Frame.finishSingle(bytes, payload, from, length, direct);
 
     long lsn = space.reserve(lane, size, 0, Lane.NONE);
     try {
-      layout.stamp(edges, 0, checksum, lsn, horizon.synced());
-      int second = from + Frame.LINE - Frame.HEADER_LENGTH;
-      ring.store(lsn + Frame.LINE, payload, second, lastLine - Frame.LINE);
-      if (lastLine < size) {
-        ring.store(lsn + lastLine, edges, Frame.LINE, Frame.LINE);
+      layout.stamp(bytes, 0, checksum, lsn, horizon.synced());
+      if (direct > 0) {
+        ring.store(lsn + Frame.LINE, payload, from + Frame.LINE - Frame.HEADER_LENGTH, direct);
+        ring.store(lsn + Frame.LINE + direct, bytes, Frame.LINE, Frame.LINE);
       }
-      ring.store(lsn, edges, 0, Frame.LINE);
+      ring.store(lsn, bytes, 0, direct > 0 ? Frame.LINE : size);
       ring.fence();
     } catch (IOException | RuntimeException | Error e) {
       throw status.fail(e); // the reservation is a hole now

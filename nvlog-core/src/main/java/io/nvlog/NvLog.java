@@ -23,7 +23,8 @@ import java.util.concurrent.CompletableFuture;
  *
  * <p>A method that writes ends in one of three ways. It returns, and the data is as durable as it
  * says. It throws {@link NotWrittenException}, and nothing has changed. Or it throws {@link
- * LogFailedException}: the outcome is unknown, and the log is stopped until it is reopened.
+ * io.nvlog.error.LogFailedException}: the outcome is unknown, and the log is stopped until it is
+ * reopened.
  *
  * <p>Only {@link LogTail#poll} reacts to an interrupt. Every other method finishes its work and
  * leaves the thread's interrupt flag set.

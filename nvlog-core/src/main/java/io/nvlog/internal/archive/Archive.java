@@ -14,6 +14,7 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -51,9 +52,9 @@ public final class Archive {
       archive = new Archive(disk, folder, readHeader(input, file, 0).identity());
     }
     for (Path segment : disk.list(folder)) {
-      Matcher name = SEGMENT_NAME.matcher(String.valueOf(segment.getFileName()));
-      if (name.matches()) {
-        long fromLsn = Long.parseLong(name.group(1), 16);
+      OptionalLong named = lsnInName(segment);
+      if (named.isPresent()) {
+        long fromLsn = named.getAsLong();
         // No segment is empty. One that seems so must still be read, so that the cut is noticed.
         long length = Math.max(Frame.LINE, disk.size(segment) - SegmentHeader.LENGTH);
         archive.segments.put(fromLsn, fromLsn + length);
@@ -66,9 +67,15 @@ public final class Archive {
   public static boolean hasFiles(Disk disk, Path folder) throws IOException {
     return disk.exists(identityFile(folder))
         || (disk.exists(folder)
-            && disk.list(folder).stream()
-                .anyMatch(
-                    file -> SEGMENT_NAME.matcher(String.valueOf(file.getFileName())).matches()));
+            && disk.list(folder).stream().anyMatch(file -> lsnInName(file).isPresent()));
+  }
+
+  /** Returns the first LSN of a segment, or nothing if the file is not named as one. */
+  public static OptionalLong lsnInName(Path file) {
+    Matcher name = SEGMENT_NAME.matcher(String.valueOf(file.getFileName()));
+    return name.matches()
+        ? OptionalLong.of(Long.parseLong(name.group(1), 16))
+        : OptionalLong.empty();
   }
 
   /** Returns the file that says whose archive a folder is. */

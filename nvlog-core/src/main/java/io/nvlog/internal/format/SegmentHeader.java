@@ -42,10 +42,14 @@ public record SegmentHeader(LogIdentity identity, long fromLsn, long toLsn) {
     return bytes;
   }
 
+  /** Tells whether these bytes start as a header does. */
+  public static boolean hasMagic(byte[] bytes) {
+    return Bytes.getLong(bytes, 0) == MAGIC;
+  }
+
   /** Reads the header of a file that should hold the log from {@code lsn} on. */
   public static SegmentHeader decode(Path file, long lsn, byte[] bytes) throws IOException {
-    if (Bytes.getLong(bytes, 0) != MAGIC
-        || Bytes.getInt(bytes, CRC) != Bytes.crc(bytes, FORMAT, LENGTH - FORMAT)) {
+    if (!hasMagic(bytes) || Bytes.getInt(bytes, CRC) != Bytes.crc(bytes, FORMAT, LENGTH - FORMAT)) {
       throw new LogDamagedException(file, lsn, "the file's header is unreadable");
     }
     SuperblockLayout.checkVersion(file, Bytes.getInt(bytes, FORMAT));

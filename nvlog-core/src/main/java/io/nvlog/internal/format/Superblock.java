@@ -63,7 +63,19 @@ public record Superblock(
    * @param bootId the boot of the operating system, or 0 if that was unknown
    * @param fileIdentity the file that was written, which tells it from a copy
    */
-  public record Run(AtHole atHole, long bootId, long fileIdentity) {}
+  public record Run(AtHole atHole, long bootId, long fileIdentity) {
+    /** Tells whether commits that were only in memory may be gone, as seen from a boot. */
+    public boolean machineCrashAssumed(long currentBootId) {
+      boolean sameBoot = currentBootId != 0 && currentBootId == bootId;
+      return !sameBoot
+          && (atHole == AtHole.STEP_OVER_ON_SAME_BOOT || atHole == AtHole.STOP_UNSYNCED);
+    }
+
+    /** Tells whether a recovery on a boot drops all that follows the first hole. */
+    public boolean stopsAtHole(long currentBootId) {
+      return atHole.stops() || machineCrashAssumed(currentBootId);
+    }
+  }
 
   /**
    * The archive of a log.

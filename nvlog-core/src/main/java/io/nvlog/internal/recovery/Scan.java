@@ -5,7 +5,6 @@ import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameType;
 import io.nvlog.internal.format.Superblock;
-import io.nvlog.internal.format.Superblock.AtHole;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -60,11 +59,8 @@ final class Scan {
     this.block = block;
     this.endLsn = block.closedCleanly() ? block.horizonLsn() : limit;
     this.horizonLsn = block.horizonLsn();
-    AtHole atHole = block.run().atHole();
-    boolean sameBoot = bootId != 0 && bootId == block.run().bootId();
-    this.machineCrashAssumed =
-        !sameBoot && (atHole == AtHole.STEP_OVER_ON_SAME_BOOT || atHole == AtHole.STOP_UNSYNCED);
-    this.stopsAtHole = atHole.stops() || machineCrashAssumed;
+    this.machineCrashAssumed = block.run().machineCrashAssumed(bootId);
+    this.stopsAtHole = block.run().stopsAtHole(bootId);
   }
 
   Verdict run() throws IOException {

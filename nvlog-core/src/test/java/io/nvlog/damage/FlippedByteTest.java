@@ -13,6 +13,7 @@ import io.nvlog.error.NvLogException;
 import io.nvlog.hostile.Snapshot;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.SegmentHeader;
+import io.nvlog.testing.RingBytes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,7 +77,7 @@ class FlippedByteTest {
     Specimen log = Specimen.inRing(folder);
     for (int copy : new int[] {0, COPY_LENGTH}) {
       for (int offset : new int[] {0, 8, 12, 16, 64, LIMIT_OFFSET, STATE_OFFSET}) {
-        Specimen.flip(log.ring, copy + offset, 0x10);
+        RingBytes.flip(log.ring, copy + offset, 0x10);
 
         assertThat(log.open(OpenMode.OPEN_ONLY)).isInstanceOf(Intact.class);
         assertIntact(log, false);
@@ -88,9 +89,9 @@ class FlippedByteTest {
   void theSameFieldDamagedInBothCopiesRefusesTheOpen() throws IOException {
     Specimen log = remember(Specimen.inRing(folder));
     for (int offset : new int[] {8, 12, 16, 64, 2000, LIMIT_OFFSET, STATE_OFFSET}) {
-      Specimen.flip(log.ring, offset, 0x10);
+      RingBytes.flip(log.ring, offset, 0x10);
       whileFlipped(log.ring, COPY_LENGTH + offset, () -> assertDamagedAt(errorForWriter(log), 0));
-      Specimen.flip(log.ring, offset, 0x10);
+      RingBytes.flip(log.ring, offset, 0x10);
     }
   }
 
@@ -105,7 +106,7 @@ class FlippedByteTest {
         bytes[offset] ^= (byte) random.nextInt(1, 256);
       }
     }
-    Specimen.overwrite(log.ring, 0, bytes);
+    RingBytes.overwrite(log.ring, 0, bytes);
 
     assertIntact(log, false);
     assertThat(log.open(OpenMode.OPEN_ONLY)).isInstanceOf(Intact.class);
@@ -179,13 +180,13 @@ class FlippedByteTest {
 
   private void whileFlipped(Path file, int offset, Check check) throws IOException {
     int mask = random.nextInt(1, 256);
-    Specimen.flip(file, offset, mask);
+    RingBytes.flip(file, offset, mask);
     try {
       check.run();
     } catch (AssertionError | IOException | RuntimeException e) {
       throw new AssertionError("with mask " + mask + " at offset " + offset + " of " + file, e);
     }
-    Specimen.flip(file, offset, mask);
+    RingBytes.flip(file, offset, mask);
   }
 
   private static void assertIntact(Specimen log, boolean copyDamaged) throws IOException {

@@ -19,6 +19,7 @@ import io.nvlog.internal.format.LimitWord;
 import io.nvlog.internal.format.SegmentHeader;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.testing.Logs;
+import io.nvlog.testing.RingBytes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +58,7 @@ class FuzzTest {
           }
           file.bytes.putInt(Forgery.AT_HOLE, fuzzer.random.nextInt(5));
           fuzzer.mutateFields(file.bytes, Forgery.SEQUENCE, END_OF_FIELDS);
-          Specimen.overwrite(log.ring, 0, file.withSuperblocksMended());
+          RingBytes.overwrite(log.ring, 0, file.withSuperblocksMended());
           return survives(() -> assertThat(NvLog.describe(log.ring).toString()).isNotEmpty())
               && use(log);
         });
@@ -78,7 +79,7 @@ class FuzzTest {
             file.bytes.putInt(Forgery.AT_HOLE, fuzzer.random.nextInt(1, 5));
             file.bytes.putLong(HORIZON, log.firstLsn);
           }
-          Specimen.overwrite(log.ring, 0, file.withSuperblocksMended());
+          RingBytes.overwrite(log.ring, 0, file.withSuperblocksMended());
           return use(log);
         });
   }

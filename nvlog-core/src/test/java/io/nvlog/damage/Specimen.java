@@ -19,7 +19,6 @@ import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.medium.Host;
 import io.nvlog.testing.Logs;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -200,28 +199,5 @@ final class Specimen {
     }
     assertThat(seen).isEqualTo(committed);
     return null;
-  }
-
-  /** Inverts the bits of a mask in one byte of a file. Doing it again undoes it. */
-  static void flip(Path file, long offset, int mask) throws IOException {
-    try (var access = new RandomAccessFile(file.toFile(), "rw")) {
-      access.seek(offset);
-      int old = access.read();
-      access.seek(offset);
-      access.write(old ^ mask);
-    }
-  }
-
-  static void overwrite(Path file, long offset, byte[] bytes) throws IOException {
-    try (var access = new RandomAccessFile(file.toFile(), "rw")) {
-      access.seek(offset);
-      access.write(bytes);
-    }
-  }
-
-  static void cut(Path file, long length) throws IOException {
-    try (var access = new RandomAccessFile(file.toFile(), "rw")) {
-      access.setLength(length);
-    }
   }
 }

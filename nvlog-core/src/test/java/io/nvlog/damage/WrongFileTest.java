@@ -16,6 +16,7 @@ import io.nvlog.error.LogFormatException;
 import io.nvlog.hostile.Snapshot;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.testing.Logs;
+import io.nvlog.testing.RingBytes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +41,7 @@ class WrongFileTest {
     long size = Files.size(log.ring);
     for (long length :
         new long[] {size - 1, size - PAGE, end, end - 1, HEADER_LENGTH, COPY_LENGTH, PAGE, 8}) {
-      Specimen.cut(log.ring, length);
+      RingBytes.cut(log.ring, length);
 
       assertThat(log.refusal())
           .isInstanceOf(LogDamagedException.class)
@@ -53,14 +54,14 @@ class WrongFileTest {
     Specimen log = Specimen.inRing(folder);
     byte[] original = Files.readAllBytes(log.ring);
     for (int page = 0; page < original.length; page += PAGE) {
-      Specimen.overwrite(log.ring, page, new byte[PAGE]);
+      RingBytes.overwrite(log.ring, page, new byte[PAGE]);
 
       if (page == Specimen.offsetOf(log.firstLsn)) {
         assertDamagedAt(log.refusal(), log.firstLsn);
       } else {
         assertThat(log.open(OpenMode.READ_ONLY)).as("page at " + page).isInstanceOf(Intact.class);
       }
-      Specimen.overwrite(log.ring, page, Arrays.copyOfRange(original, page, page + PAGE));
+      RingBytes.overwrite(log.ring, page, Arrays.copyOfRange(original, page, page + PAGE));
     }
   }
 
@@ -78,7 +79,7 @@ class WrongFileTest {
       open.append(Logs.bytes("where the first record was"));
     }
     int page = Specimen.offsetOf(log.firstLsn);
-    Specimen.overwrite(log.ring, page, Arrays.copyOfRange(firstLap, page, page + PAGE));
+    RingBytes.overwrite(log.ring, page, Arrays.copyOfRange(firstLap, page, page + PAGE));
 
     assertDamagedAt(log.refusal(), log.firstLsn + Logs.MIB);
   }
@@ -90,7 +91,7 @@ class WrongFileTest {
     Logs.small(elsewhere).open().close();
     Forgery empty = new Forgery(Files.readAllBytes(Logs.ring(elsewhere)));
     empty.bytes.putLong(Forgery.SEQUENCE, 1000);
-    Specimen.overwrite(log.ring, copy, Arrays.copyOf(empty.withSuperblocksMended(), COPY_LENGTH));
+    RingBytes.overwrite(log.ring, copy, Arrays.copyOf(empty.withSuperblocksMended(), COPY_LENGTH));
 
     assertDamagedAt(log.refusal(), 0);
   }
@@ -113,7 +114,7 @@ class WrongFileTest {
     Specimen log = Specimen.inRing(folder);
     Forgery file = new Forgery(Files.readAllBytes(log.ring));
     file.bytes.putInt(Forgery.KEEP_ARCHIVE, 1);
-    Specimen.overwrite(log.ring, 0, file.withSuperblocksMended());
+    RingBytes.overwrite(log.ring, 0, file.withSuperblocksMended());
 
     assertDamagedAt(log.refusal(), 0);
   }
@@ -136,7 +137,7 @@ class WrongFileTest {
     Specimen log = Specimen.inRing(folder);
     Forgery newer = new Forgery(Files.readAllBytes(log.ring));
     newer.bytes.putInt(Forgery.VERSION, SuperblockLayout.VERSION + 1);
-    Specimen.overwrite(log.ring, 0, Arrays.copyOf(newer.withSuperblocksMended(), forgedLength));
+    RingBytes.overwrite(log.ring, 0, Arrays.copyOf(newer.withSuperblocksMended(), forgedLength));
 
     assertThat(log.refusal())
         .isInstanceOf(LogFormatException.class)
@@ -163,7 +164,7 @@ class WrongFileTest {
     Path segment = log.segments().get(index);
     // Every frame boundary, where a cut is hardest to notice, and the middle of every line.
     for (long length = Files.size(segment) - 32; length >= 0; length -= 32) {
-      Specimen.cut(segment, length);
+      RingBytes.cut(segment, length);
 
       assertThat(log.refusal()).as("cut to " + length).isInstanceOf(LogDamagedException.class);
       assertThat(log.archiveError()).as("cut to " + length).isInstanceOf(LogDamagedException.class);
@@ -177,7 +178,7 @@ class WrongFileTest {
     Path segment = log.segments().get(1);
     switch (fault) {
       case "zeroed" -> Files.write(segment, new byte[(int) Files.size(segment)]);
-      case "extended" -> Specimen.cut(segment, Files.size(segment) + 64);
+      case "extended" -> RingBytes.cut(segment, Files.size(segment) + 64);
       case "missing" -> Files.delete(segment);
       case "of another log" ->
           Files.copy(Specimen.inArchive(elsewhere).segments().get(1), segment, REPLACE_EXISTING);

@@ -18,6 +18,7 @@
     mvn -Pformat process-sources    rewrite the sources with google-java-format
     mvn -q -Pdemo package           Derby on nvlog beside stock Derby, with a crash and a recovery
 
+    docs/building.md has the rest.
     Maven itself may run on JDK 17. It finds an installed JDK 25 to compile and test with.
   -->
 
@@ -36,6 +37,11 @@
     <!-- When true, a test that needs libpmem fails without it instead of being skipped. -->
     <nvlog.requireLibpmem>false</nvlog.requireLibpmem>
 
+    <!-- A profile leaves a step out by binding it to "none". A skipped one would still be downloaded. -->
+    <phase.sourcesAndJavadoc>package</phase.sourcesAndJavadoc>
+    <phase.tool>package</phase.tool>
+    <phase.compatibility>none</phase.compatibility>
+
     <lint.dir>${maven.multiModuleProjectDirectory}/src/lint</lint.dir>
     <lint.skip>false</lint.skip>
     <lint.run>true</lint.run>
@@ -48,6 +54,8 @@
     <lint.errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/(internal/libpmem|generated-sources)/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.nvlog -XepOpt:NullAway:UnannotatedSubPackages=io.nvlog.internal.libpmem -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExternalInitAnnotations=picocli.CommandLine.Command -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine</lint.errorprone>
 
     <derby.version>10.17.1.0</derby.version>
+    <jspecify.version>1.0.1</jspecify.version>
+    <jspecify.jar>${settings.localRepository}/org/jspecify/jspecify/${jspecify.version}/jspecify-${jspecify.version}.jar</jspecify.jar>
     <formatter.version>1.36.1</formatter.version>
     <formatter.jar>${settings.localRepository}/com/google/googlejavaformat/google-java-format/${formatter.version}/google-java-format-${formatter.version}-all-deps.jar</formatter.jar>
   </properties>
@@ -90,7 +98,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
+      <version>${jspecify.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -136,52 +144,134 @@
           <version>3.8.1</version>
         </plugin>
         <plugin>
-          <artifactId>maven-compiler-plugin</artifactId>
-          <version>3.14.1</version>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.8.0</version>
+        </plugin>
+        <!-- A module that users depend on names the next two plugins, and japicmp. -->
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
           <executions>
             <execution>
-              <id>default-compile</id>
-              <configuration>
-                <fork>true</fork>
-                <compilerArgs>
-                  <arg>${lint.javac}</arg>
-                  <arg>${lint.werror}</arg>
-                  <arg>${lint.errorprone}</arg>
-                  <arg>-XDcompilePolicy=simple</arg>
-                  <arg>--should-stop=ifError=FLOW</arg>
-                  <!-- javac lives for seconds: the optimizing compiler would only slow it down. -->
-                  <arg>-J-XX:TieredStopAtLevel=1</arg>
-                  <arg>-J-XX:+UseSerialGC</arg>
-                  <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
-                  <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
-                  <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
-                  <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
-                  <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</arg>
-                  <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.processing=ALL-UNNAMED</arg>
-                  <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
-                  <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
-                  <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
-                  <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
-                </compilerArgs>
-                <annotationProcessorPaths>
-                  <path>
-                    <groupId>com.google.errorprone</groupId>
-                    <artifactId>error_prone_core</artifactId>
-                    <version>2.54.0</version>
-                  </path>
-                  <path>
-                    <groupId>com.uber.nullaway</groupId>
-                    <artifactId>nullaway</artifactId>
-                    <version>0.14.4</version>
-                  </path>
-                </annotationProcessorPaths>
-              </configuration>
+              <id>sources</id>
+              <phase>${phase.sourcesAndJavadoc}</phase>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
             </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <!-- A sentence that covers a parameter or a result needs no tag that repeats it. -->
+            <doclint>all,-missing</doclint>
+            <failOnWarnings>true</failOnWarnings>
+            <quiet>true</quiet>
+            <!-- Maven's own JDK may be unable to read module-info.class, so javadoc is left to
+                 find the module, and is told below where its one requirement is. -->
+            <legacyMode>true</legacyMode>
+            <excludePackageNames>io.nvlog.internal:io.nvlog.internal.*</excludePackageNames>
+            <notimestamp>true</notimestamp>
+            <locale>en</locale>
+            <bottom>nvlog ${project.version}</bottom>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <additionalOptions>
+              <additionalOption>--no-fonts</additionalOption>
+              <additionalOption>--module-path "${jspecify.jar}"</additionalOption>
+            </additionalOptions>
+            <additionalJOptions>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+              <additionalJOption>-J-XX:+UseSerialGC</additionalJOption>
+            </additionalJOptions>
+          </configuration>
+          <executions>
+            <execution>
+              <id>javadoc</id>
+              <phase>${phase.sourcesAndJavadoc}</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp-maven-plugin</artifactId>
+          <version>0.27.0</version>
+          <configuration>
+            <oldVersion>
+              <file>
+                <path>${compatibility.baseline}/${project.artifactId}.jar</path>
+              </file>
+            </oldVersion>
+            <parameter>
+              <onlyModified>true</onlyModified>
+              <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+              <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+              <excludes>
+                <exclude>io.nvlog.internal</exclude>
+                <exclude>io.nvlog.derby.NvLogFactory</exclude>
+              </excludes>
+            </parameter>
+          </configuration>
+          <executions>
+            <execution>
+              <id>compatibility</id>
+              <phase>${phase.compatibility}</phase>
+              <goals>
+                <goal>cmp</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-compiler-plugin</artifactId>
+          <version>3.14.1</version>
+          <configuration>
+            <fork>true</fork>
+            <compilerArgs>
+              <arg>${lint.javac}</arg>
+              <arg>${lint.werror}</arg>
+              <arg>${lint.errorprone}</arg>
+              <arg>-XDcompilePolicy=simple</arg>
+              <arg>--should-stop=ifError=FLOW</arg>
+              <!-- javac lives for seconds: the optimizing compiler would only slow it down. -->
+              <arg>-J-XX:TieredStopAtLevel=1</arg>
+              <arg>-J-XX:+UseSerialGC</arg>
+              <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
+              <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
+              <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
+              <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
+              <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</arg>
+              <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.processing=ALL-UNNAMED</arg>
+              <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
+              <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
+              <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
+              <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
+            </compilerArgs>
+            <annotationProcessorPaths>
+              <path>
+                <groupId>com.google.errorprone</groupId>
+                <artifactId>error_prone_core</artifactId>
+                <version>2.54.0</version>
+              </path>
+              <path>
+                <groupId>com.uber.nullaway</groupId>
+                <artifactId>nullaway</artifactId>
+                <version>0.14.4</version>
+              </path>
+            </annotationProcessorPaths>
+          </configuration>
+          <executions>
             <execution>
               <id>default-testCompile</id>
               <configuration>
                 <useModulePath>false</useModulePath>
-                <compilerArgs>
+                <annotationProcessorPaths combine.self="override"/>
+                <compilerArgs combine.self="override">
                   <arg>-J-XX:TieredStopAtLevel=1</arg>
                   <arg>-J-XX:+UseSerialGC</arg>
                 </compilerArgs>
@@ -355,6 +445,7 @@
         <lint.skip>true</lint.skip>
         <lint.run>false</lint.run>
         <lint.errorprone/>
+        <phase.sourcesAndJavadoc>none</phase.sourcesAndJavadoc>
       </properties>
     </profile>
 
@@ -366,6 +457,21 @@
         <lint.run>false</lint.run>
         <lint.errorprone/>
         <maven.test.skip>true</maven.test.skip>
+        <phase.sourcesAndJavadoc>none</phase.sourcesAndJavadoc>
+        <phase.tool>none</phase.tool>
+      </properties>
+    </profile>
+
+    <profile>
+      <!-- src/compatibility/check builds the folder of older jars that this property names. -->
+      <id>compatibility</id>
+      <activation>
+        <property>
+          <name>compatibility.baseline</name>
+        </property>
+      </activation>
+      <properties>
+        <phase.compatibility>verify</phase.compatibility>
       </properties>
     </profile>
 

@@ -107,6 +107,23 @@
           <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- The other public classes are for Derby to create, and not for applications. -->
+          <sourceFileIncludes>
+            <sourceFileInclude>**/NvLogStatus.java</sourceFileInclude>
+            <sourceFileInclude>**/package-info.java</sourceFileInclude>
+          </sourceFileIncludes>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -1,0 +1,141 @@
+package io.nvlog.cli;
+
+import io.nvlog.cli.inspect.Fate;
+import io.nvlog.cli.inspect.Fate.Ending;
+import io.nvlog.cli.inspect.Fate.Integrity;
+import io.nvlog.cli.inspect.Flaw;
+import io.nvlog.cli.inspect.Meter;
+import io.nvlog.cli.inspect.Subject;
+import io.nvlog.cli.inspect.Walk;
+import io.nvlog.cli.output.Amounts;
+import io.nvlog.cli.output.Json;
+import io.nvlog.cli.output.Terminal;
+import io.nvlog.internal.format.FrameCursor;
+import io.nvlog.internal.format.FrameType;
+import io.nvlog.internal.medium.Disk;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+
+/** Checks every frame. */
+@Command(
+    name = "verify",
+    header = "Checks every frame, and names every damaged range.",
+    description =
+        "A ring is checked with its archive. One that is in use is checked as far as it is known"
+            + " to be durable.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  java -jar nvlog-cli.jar verify orders.nvlog",
+      "  java -jar nvlog-cli.jar verify --quiet --json /backup/orders-archive"
+    })
+final class VerifyCommand extends LogCommand {
+  @Override
+  int run(Terminal terminal, Disk disk) throws IOException {
+    Meter meter = meter(terminal);
+    Subject subject = Subject.of(disk, file, archive);
+    Findings findings = new Findings(terminal, json);
+    findings.problemsOf(subject);
+    Tally tally = new Tally(findings, subject.block().checkpoint().lsn());
+    try (Walk walk = new Walk(subject, meter)) {
+      walk.run("checking", subject.startLsn(), tally);
+    }
+    explain(subject, tally, findings);
+
+    boolean sound = findings.exitCode() == Exit.OK;
+    Json summary =
+        new Json("summary")
+            .with("path", file)
+            .with("sound", sound)
+            .with("state", subject.state())
+            .with("startLsn", subject.startLsn())
+            .with("endLsn", subject.endLsn())
+            .with("frames", tally.frames)
+            .with("committed", tally.committed)
+            .with("committedSinceCheckpoint", tally.committedSinceCheckpoint)
+            .with("unfinished", tally.unfinished)
+            .with("droppedFrames", tally.dropped)
+            .with("uncheckedBytes", tally.overtakenBytes);
+    findings.print(
+        findings.counts(summary),
+        "%s: %s. LSN %d to %d has %s, %s and %d unfinished"
+            .formatted(
+                file,
+                sound ? "no damage" : "DAMAGED: " + findings.counts(),
+                subject.startLsn(),
+                subject.endLsn(),
+                Amounts.count(tally.frames, "frame"),
+                Amounts.count(tally.committed, "whole committed transaction"),
+                tally.unfinished));
+    return findings.exitCode();
+  }
+
+  private static void explain(Subject subject, Tally tally, Findings findings) throws IOException {
+    if (subject.state() == Subject.State.IN_USE) {
+      findings.note(
+          "the log is in use, so what is newer than LSN " + subject.endLsn() + " was not checked");
+    }
+    if (subject.state() == Subject.State.CRASHED) {
+      findings.note("the log was not closed; the next open recovers it");
+    }
+    if (tally.dropped > 0) {
+      findings.note(
+          "recovery drops " + Amounts.count(tally.dropped, "whole frame") + " behind what is torn");
+    }
+    if (subject.state() == Subject.State.ARCHIVE && tally.beganEarlier > 0) {
+      findings.note(
+          Amounts.count(tally.beganEarlier, "committed transaction")
+              + " began before the first segment, and cannot be replayed from here");
+    }
+    long damageEndLsn = findings.damageEndLsn();
+    if (damageEndLsn > 0 && damageEndLsn <= subject.block().checkpoint().retainedLsn()) {
+      findings.note("every damaged range is in archived history that recovery does not read");
+    }
+  }
+
+  private static final class Tally implements Walk.Listener {
+    private final Findings findings;
+    private final long checkpointLsn;
+    long frames;
+    long dropped;
+    long committed;
+    long committedSinceCheckpoint;
+    long unfinished;
+    long beganEarlier;
+    long overtakenBytes;
+
+    Tally(Findings findings, long checkpointLsn) {
+      this.findings = findings;
+      this.checkpointLsn = checkpointLsn;
+    }
+
+    @Override
+    public void frame(FrameCursor frame, boolean isDropped) {
+      frames += frame.type() == FrameType.GAP || isDropped ? 0 : 1;
+      dropped += isDropped ? 1 : 0;
+    }
+
+    @Override
+    public void flaw(Flaw flaw) throws IOException {
+      overtakenBytes += flaw.kind() == Flaw.Kind.OVERTAKEN ? flaw.toLsn() - flaw.fromLsn() : 0;
+      findings.flaw(flaw);
+    }
+
+    @Override
+    public void transaction(Fate fate) throws IOException {
+      boolean commits = fate.ending() == Ending.COMMITTED;
+      if (fate.ending() == Ending.IN_DOUBT || (commits && fate.integrity() == Integrity.BROKEN)) {
+        // With no damage, it only reaches into what a running writer has freed.
+        if (findings.damageEndLsn() > 0) {
+          findings.lost(fate);
+        }
+      } else if (commits && fate.integrity() == Integrity.BEGAN_EARLIER) {
+        beganEarlier++;
+      } else if (commits) {
+        committed++;
+        committedSinceCheckpoint += fate.lastLsn() >= checkpointLsn ? 1 : 0;
+      } else if (fate.ending() == Ending.UNFINISHED) {
+        unfinished++;
+      }
+    }
+  }
+}

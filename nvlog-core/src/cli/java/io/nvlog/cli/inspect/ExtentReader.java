@@ -1,0 +1,124 @@
+package io.nvlog.cli.inspect;
+
+import static java.util.Objects.requireNonNull;
+
+import io.nvlog.internal.format.FrameSource;
+import io.nvlog.internal.medium.Disk;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads adjoining extents by LSN. What is absent or unreadable comes as zeros, in which no frame is
+ * whole, so that a walk goes on past it.
+ */
+final class ExtentReader implements FrameSource {
+  private static final int BLOCK_LENGTH = 256 << 10;
+  private static final int PAGE_LENGTH = 4096;
+
+  private final Disk disk;
+  private final NavigableMap<Long, Extent> extents = new TreeMap<>();
+  private final NavigableMap<Long, String> faults = new TreeMap<>();
+  private final byte[] block = new byte[BLOCK_LENGTH];
+
+  private long blockLsn;
+  private int blockLength;
+  private @Nullable Path openPath;
+  private @Nullable FileBytes openFile;
+
+  ExtentReader(Disk disk, List<Extent> extents) {
+    this.disk = disk;
+    extents.forEach(extent -> this.extents.put(extent.fromLsn(), extent));
+  }
+
+  Extent extentOf(long lsn) {
+    return requireNonNull(extents.floorEntry(lsn)).getValue();
+  }
+
+  /** Returns the first error that reading met in a range, or null. */
+  @Nullable String faultIn(long fromLsn, long toLsn) {
+    Map.Entry<Long, String> fault = faults.higherEntry(fromLsn - PAGE_LENGTH);
+    return fault != null && fault.getKey() < toLsn ? fault.getValue() : null;
+  }
+
+  @Override
+  public void read(long lsn, byte[] target, int from, int length) throws IOException {
+    for (int done = 0; done < length; ) {
+      long next = lsn + done;
+      if (next < blockLsn || next >= blockLsn + blockLength) {
+        loadBlock(next);
+      }
+      int part = (int) Math.min(length - done, blockLsn + blockLength - next);
+      System.arraycopy(block, (int) (next - blockLsn), target, from + done, part);
+      done += part;
+    }
+  }
+
+  private void loadBlock(long lsn) throws IOException {
+    Extent extent = extentOf(lsn);
+    if (lsn >= extent.toLsn()) {
+      throw new IllegalArgumentException("LSN " + lsn + " is past the end, " + extent.toLsn());
+    }
+    FileBytes file = extent.absence() == null ? open(extent.file()) : null;
+    blockLsn = Math.max(extent.fromLsn(), lsn & -BLOCK_LENGTH);
+    blockLength = (int) (Math.min(extent.toLsn(), (lsn | (BLOCK_LENGTH - 1)) + 1) - blockLsn);
+    if (file == null) {
+      Arrays.fill(block, (byte) 0);
+      return;
+    }
+    try {
+      file.input().read(extent.offsetOf(blockLsn), block, 0, blockLength);
+    } catch (IOException e) {
+      loadPageByPage(file, extent.offsetOf(blockLsn));
+    }
+  }
+
+  /** One bad sector must not cost the rest of its block. */
+  private void loadPageByPage(FileBytes file, long offset) {
+    for (int at = 0; at < blockLength; ) {
+      int length = (int) Math.min(blockLength - at, PAGE_LENGTH - (offset + at) % PAGE_LENGTH);
+      try {
+        file.input().read(offset + at, block, at, length);
+      } catch (IOException e) {
+        Arrays.fill(block, at, at + length, (byte) 0);
+        faults.put(blockLsn + at, e.getMessage() == null ? "it ends early" : e.getMessage());
+      }
+      at += length;
+    }
+  }
+
+  /** Returns null for a segment that has been deleted since it was listed. */
+  private @Nullable FileBytes open(Path path) throws IOException {
+    if (!path.equals(openPath)) {
+      close();
+      try {
+        openFile = FileBytes.open(disk, path);
+      } catch (NoSuchFileException e) {
+        openFile = null;
+      }
+      openPath = path;
+    }
+    return openFile;
+  }
+
+  @Override
+  public Path fileOf(long lsn) {
+    return extentOf(lsn).file();
+  }
+
+  @Override
+  public void close() throws IOException {
+    FileBytes file = openFile;
+    openFile = null;
+    openPath = null;
+    if (file != null) {
+      file.close();
+    }
+  }
+}

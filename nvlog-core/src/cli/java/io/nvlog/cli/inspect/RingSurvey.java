@@ -1,0 +1,136 @@
+package io.nvlog.cli.inspect;
+
+import io.nvlog.cli.inspect.Subject.State;
+import io.nvlog.error.ArchiveMismatchException;
+import io.nvlog.error.LogDamagedException;
+import io.nvlog.error.LogFormatException;
+import io.nvlog.error.LogLockedException;
+import io.nvlog.internal.archive.Archive;
+import io.nvlog.internal.format.Superblock;
+import io.nvlog.internal.format.SuperblockLayout;
+import io.nvlog.internal.format.SuperblockLayout.Header;
+import io.nvlog.internal.medium.Disk;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the header of a ring, and those of its archive. */
+final class RingSurvey {
+  private static final int MAX_HEADER_READS = 20;
+
+  private final Disk disk;
+  private final Path file;
+  private final List<Problem> problems = new ArrayList<>();
+  private long size;
+
+  RingSurvey(Disk disk, Path file) {
+    this.disk = disk;
+    this.file = file;
+  }
+
+  Subject run(@Nullable Path movedArchive) throws IOException {
+    Header header = readHeader();
+    State state = State.CLOSED;
+    if (!header.superblock().closedCleanly()) {
+      state = isLocked() ? State.IN_USE : State.CRASHED;
+    }
+    // A crash can tear a copy, and the next open mends it.
+    if (header.copyDamaged() && state != State.CRASHED) {
+      problems.add(
+          new Problem(file, "one of the header's two copies is damaged; the other serves"));
+    }
+    long expectedSize = SuperblockLayout.HEADER_LENGTH + header.superblock().capacity();
+    if (size < expectedSize) {
+      problems.add(ArchiveSurvey.wrongSize(file, size, expectedSize));
+    }
+    return describe(state, header, archiveOf(header.superblock(), movedArchive));
+  }
+
+  /** A writer may be half-way through a copy, so a flaw counts only once two reads agree. */
+  Header readHeader() throws IOException {
+    try (FileBytes input = FileBytes.open(disk, file)) {
+      size = input.size();
+      if (size == 0) {
+        throw new LogFormatException(file, "the file is empty");
+      }
+      byte[] earlier = new byte[0];
+      for (int reads = 1; ; reads++) {
+        byte[] bytes = input.start(SuperblockLayout.HEADER_LENGTH);
+        boolean settled = reads == MAX_HEADER_READS || Arrays.equals(bytes, earlier);
+        try {
+          Header header = SuperblockLayout.decodeHeader(file, bytes);
+          if (settled || !header.copyDamaged()) {
+            return header;
+          }
+        } catch (LogDamagedException e) {
+          if (settled) {
+            throw e;
+          }
+        }
+        earlier = bytes;
+      }
+    }
+  }
+
+  /**
+   * The lock is let go at once, so that a slow reader cannot keep the application from starting.
+   */
+  private boolean isLocked() throws IOException {
+    try (Disk.Claim claim = disk.claim(disk.resolve(file), true)) {
+      claim.lockRing();
+      return false;
+    } catch (LogLockedException e) {
+      return true;
+    }
+  }
+
+  private @Nullable Path archiveOf(Superblock block, @Nullable Path moved) throws IOException {
+    if (block.archive().exists()) {
+      return moved == null ? block.archive().path(file) : moved;
+    }
+    if (moved != null) {
+      throw new ArchiveMismatchException(file, "the log has no archive, so leave out --archive");
+    }
+    return null;
+  }
+
+  private Subject describe(State state, Header header, @Nullable Path folder) throws IOException {
+    Superblock block = header.superblock();
+    long startLsn = block.checkpoint().retainedLsn();
+    long endLsn = state == State.CRASHED ? header.limit() : block.horizonLsn();
+    List<Extent> extents = new ArrayList<>();
+    int segments = 0;
+    if (folder != null) {
+      ArchiveSurvey archive = ArchiveSurvey.ofFolder(disk, folder, block.identity());
+      checkArchive(archive, folder, state, block);
+      if (block.archive().keep()) {
+        startLsn = Math.min(startLsn, archive.startLsn(block.headLsn()));
+      }
+      extents.addAll(Extents.cover(archive.extents(), startLsn, block.headLsn(), folder));
+      segments = archive.segments();
+    }
+    extents.addAll(Extents.ofRing(file, size, block.capacity(), block.headLsn(), endLsn));
+    return new Subject(
+        disk, file, state, header, startLsn, endLsn, extents, folder, segments, problems);
+  }
+
+  private void checkArchive(ArchiveSurvey archive, Path folder, State state, Superblock block)
+      throws IOException {
+    problems.addAll(archive.problems());
+    if (block.headLsn() > Superblock.FIRST_LSN && !Archive.hasFiles(disk, folder)) {
+      problems.add(
+          new Problem(
+              folder, "the archive is missing; mount it, or name its place with --archive"));
+    }
+    if (state != State.IN_USE && archive.endLsn(0) > block.horizonLsn()) {
+      problems.add(
+          new Problem(
+              file,
+              "the archive reaches LSN %d, but the ring only %d; the ring is an old copy"
+                  .formatted(archive.endLsn(0), block.horizonLsn())));
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package io.nvlog.cli.inspect;
+
+import io.nvlog.cli.inspect.Fate.Ending;
+import io.nvlog.cli.inspect.Fate.Integrity;
+import io.nvlog.internal.format.FrameCursor;
+import io.nvlog.internal.format.FrameType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the transactions of a walk. Its memory grows with the open ones, and with the damage. */
+final class Transactions {
+  private final long startLsn;
+  private final Map<Long, Open> open = new LinkedHashMap<>();
+  private final NavigableMap<Long, Long> damage = new TreeMap<>();
+
+  private static final class Open {
+    Integrity integrity = Integrity.WHOLE;
+    long lastLsn;
+    long records;
+    boolean hasUpdates;
+
+    Fate fate(long id, Ending ending) {
+      return new Fate(id, lastLsn, ending, integrity, records, hasUpdates);
+    }
+  }
+
+  Transactions(long startLsn) {
+    this.startLsn = startLsn;
+  }
+
+  void noteDamage(long fromLsn, long toLsn) {
+    damage.put(fromLsn, toLsn);
+  }
+
+  /** Tells whether the frame before this one in its transaction was seen, or has an excuse. */
+  boolean follows(FrameCursor frame) {
+    if (frame.type() == FrameType.SINGLE) {
+      return true;
+    }
+    long previousLsn = frame.previousLsn();
+    Open known = open.get(frame.transactionId());
+    return (known == null ? previousLsn < startLsn : previousLsn == known.lastLsn)
+        || isDamaged(previousLsn);
+  }
+
+  /** Adds a frame that {@link #follows}, and returns the fate of its transaction if it ends it. */
+  @Nullable Fate add(FrameCursor frame) {
+    FrameType type = frame.type();
+    if (type == FrameType.SINGLE) {
+      return new Fate(frame.lsn(), frame.lsn(), Ending.COMMITTED, Integrity.WHOLE, 1, false);
+    }
+    long id = frame.transactionId();
+    Open transaction = open.computeIfAbsent(id, _ -> new Open());
+    if (frame.previousLsn() != transaction.lastLsn) {
+      transaction.integrity =
+          isDamaged(frame.previousLsn()) ? Integrity.BROKEN : Integrity.BEGAN_EARLIER;
+    }
+    transaction.lastLsn = frame.lsn();
+    transaction.records += type.isRecord() ? 1 : 0;
+    transaction.hasUpdates |= type == FrameType.UPDATE || type == FrameType.COMPENSATION;
+    if (!type.ends()) {
+      return null;
+    }
+    open.remove(id);
+    return transaction.fate(id, type.commits() ? Ending.COMMITTED : Ending.ABORTED);
+  }
+
+  /** Returns the fates of those that have not ended. */
+  List<Fate> unended() {
+    return open.entrySet().stream()
+        .map(
+            entry -> {
+              boolean inDoubt = damage.higherKey(entry.getValue().lastLsn) != null;
+              Ending ending = inDoubt ? Ending.IN_DOUBT : Ending.UNFINISHED;
+              return entry.getValue().fate(entry.getKey(), ending);
+            })
+        .toList();
+  }
+
+  private boolean isDamaged(long lsn) {
+    Map.Entry<Long, Long> range = damage.floorEntry(lsn);
+    return range != null && lsn < range.getValue();
+  }
+}

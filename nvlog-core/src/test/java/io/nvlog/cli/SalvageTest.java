@@ -1,0 +1,211 @@
+package io.nvlog.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nvlog.LogRecord;
+import io.nvlog.NvLog;
+import io.nvlog.Transaction;
+import io.nvlog.engine.AriesHandler;
+import io.nvlog.engine.AriesLog;
+import io.nvlog.internal.format.SuperblockLayout;
+import io.nvlog.internal.medium.Disk;
+import io.nvlog.testing.Logs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SalvageTest {
+  @TempDir Path folder;
+  @TempDir Path elsewhere;
+  Path ring;
+  Path rescued;
+
+  @BeforeEach
+  void nameFiles() {
+    ring = Logs.ring(folder);
+    rescued = elsewhere.resolve("rescued");
+  }
+
+  @Test
+  void keepsWholeTransactionsAtTheirLsnsAndNamesTheOthers() throws IOException {
+    long broken;
+    long inDoubt;
+    long endLsn;
+    List<Long> harmed = new ArrayList<>();
+    try (NvLog log = Sample.builder(ring).open();
+        Transaction first = log.begin();
+        Transaction second = log.begin();
+        Transaction third = log.begin()) {
+      log.append(Logs.bytes("old"));
+      log.checkpoint(log.endLsn(), Logs.bytes("state"));
+      first.append(Logs.bytes("debit"));
+      broken = second.append(Logs.bytes("half"));
+      inDoubt = third.append(Logs.bytes("whole, with no commit"));
+      harmed.add(second.append(Logs.bytes("the other half")));
+      first.append(Logs.bytes("credit"));
+      harmed.add(third.commit());
+      second.commit();
+      first.commit();
+      endLsn = log.endLsn();
+    }
+    List<LogRecord> before = Sample.replay(ring);
+    for (long lsn : harmed) {
+      Sample.harm(ring, lsn);
+    }
+    var original = ReadingTest.everything(folder);
+
+    Tool run = Tool.run("salvage", "--json", ring, rescued).exits(1);
+
+    assertThat(run.numbers("damaged", "fromLsn")).isEqualTo(harmed);
+    assertThat(run.numbers("lost", "tx")).containsExactly(broken, inDoubt);
+    assertThat(run.all("lost")).extracting("ending").containsExactly("committed", "in-doubt");
+    assertThat(ReadingTest.everything(folder)).isEqualTo(original);
+    assertThat(elsewhere.toFile().list()).containsExactly("rescued");
+    try (NvLog log = Sample.builder(rescued).open()) {
+      assertThat(Logs.replayedTexts(log)).containsExactly("debit", "credit");
+      assertThat(Logs.replayed(log).getLast().lsn()).isEqualTo(before.getLast().lsn());
+      assertThat(log.checkpointState()).isEqualTo(Logs.bytes("state"));
+      assertThat(log.append(Logs.bytes("next"))).isEqualTo(endLsn);
+    }
+    Tool.run("verify", rescued).exits(0);
+  }
+
+  @Test
+  void anUnfinishedTransactionCanStillBeUndone() throws IOException {
+    List<String> undone = new ArrayList<>();
+    AriesHandler handler =
+        new AriesHandler() {
+          @Override
+          public void redo(LogRecord record) {}
+
+          @Override
+          public void undo(LogRecord record, Compensation compensation) {
+            undone.add(Logs.text(record));
+          }
+        };
+    try (NvLog log = Sample.builder(ring).open()) {
+      AriesLog aries = AriesLog.recover(log, handler);
+      log.append(Logs.bytes("harmed"));
+      aries.begin().append(Logs.bytes("update"));
+      log.flush();
+    }
+    Sample.harm(ring, 4096);
+    Tool.run("salvage", ring, rescued).exits(1);
+    try (NvLog log = Sample.builder(rescued).open()) {
+      AriesLog.recover(log, handler);
+    }
+    assertThat(undone).containsExactly("update");
+  }
+
+  @Test
+  void aRingOfDerbysNeverGetsAHoleInTheMiddle() throws IOException {
+    long[] lsns;
+    try (NvLog log = Sample.builder(ring).open()) {
+      log.checkpoint(log.endLsn(), Logs.bytes("NVDR\1\1" + "x".repeat(16) + "/db"));
+      lsns = Sample.append(log, "a", "b", "c", "d");
+    }
+    Sample.harm(ring, lsns[1]);
+    assertThat(Tool.run("salvage", ring, rescued).exits(1).out())
+        .contains("at or after LSN " + lsns[1], "2 commits", "--from " + lsns[2]);
+    assertThat(Sample.texts(rescued)).containsExactly("a");
+
+    Path later = elsewhere.resolve("later");
+    Tool.run("salvage", "--from", lsns[2], ring, later).exits(0);
+    assertThat(Sample.texts(later)).containsExactly("c", "d");
+    assertThat(NvLog.describe(later).checkpointLsn()).isEqualTo(lsns[2]);
+  }
+
+  @Test
+  void aLogWithAnArchiveGetsOneOfItsOwnAndARingThatHoldsItAll() throws IOException {
+    try (NvLog log = Sample.builder(ring).archiveTo(Logs.archive(folder)).open()) {
+      for (int number = 0; number < 15; number++) {
+        log.append(Logs.numbered(number, 100_000));
+        log.archiveNow();
+      }
+    }
+    Files.delete(Sample.segments(Logs.archive(folder)).getFirst());
+    var original = ReadingTest.everything(folder);
+    Tool.run("salvage", ring, rescued).exits(1);
+    try (NvLog log =
+        Sample.builder(rescued).archiveTo(elsewhere.resolve("rescued-archive")).open()) {
+      log.archiveNow();
+      assertThat(Logs.replayedNumbers(log)).isEqualTo(Logs.range(1, 15));
+    }
+    assertThat(ReadingTest.everything(folder)).isEqualTo(original);
+  }
+
+  @Test
+  void anArchiveAloneGivesALogWithoutWhatBeganBeforeIt() throws IOException {
+    Path archive = Logs.archive(folder);
+    long straddler;
+    try (NvLog log = Sample.builder(ring).archiveTo(archive).keepArchive(true).open();
+        Transaction tx = log.begin()) {
+      straddler = tx.append(Logs.bytes("trimmed"));
+      log.archiveNow();
+      tx.append(Logs.bytes("the rest"));
+      tx.commit();
+      log.append(Logs.bytes("whole"));
+    }
+    Files.delete(Sample.segments(archive).getFirst());
+    assertThat(Tool.run("verify", archive).exits(0).out()).contains("began before");
+    assertThat(Tool.run("salvage", "--json", archive, rescued).exits(1).numbers("lost", "tx"))
+        .containsExactly(straddler);
+    assertThat(Sample.texts(rescued)).containsExactly("whole");
+  }
+
+  @Test
+  void overwritesNothing() throws IOException {
+    Path archive = Logs.archive(folder);
+    Sample.archived(ring, archive, "a");
+    Path link = Files.createSymbolicLink(folder.resolve("link"), folder.resolve("nowhere"));
+    var original = ReadingTest.everything(elsewhere);
+    for (Path taken : List.of(ring, archive, link)) {
+      Tool.run("salvage", ring, taken).fails(3, "overwrites nothing");
+    }
+    Tool.run("salvage", ring, archive.resolve("new")).fails(3, "inside the original");
+    Tool.run("salvage", "--new-archive", archive, ring, rescued).fails(3, "inside the original");
+    Tool.run("salvage", "--new-archive", folder, ring, rescued).fails(3, "empty folder");
+    Tool.run("salvage", ring, rescued.resolve("new")).fails(3, "folder does not exist");
+    assertThat(ReadingTest.everything(elsewhere)).isEqualTo(original);
+  }
+
+  @Test
+  void aFileThatTakesTheNameMeanwhileStays() throws IOException {
+    Sample.singles(ring, "a");
+    Disk disk = onceTheFramesAreRead(() -> Files.writeString(rescued, "somebody's"));
+    Tool.runOn(disk, "salvage", ring, rescued).fails(3, "overwrites nothing");
+    assertThat(rescued).hasContent("somebody's");
+    assertThat(elsewhere.toFile().list()).containsExactly("rescued");
+  }
+
+  @Test
+  void refusesALogThatAWriterHasOrOpensMeanwhile() throws IOException {
+    try (var _ = Sample.builder(ring).open()) {
+      Tool.run("salvage", ring, rescued).fails(3, "in use");
+    }
+    Sample.singles(ring, "a");
+    Disk disk = onceTheFramesAreRead(() -> Sample.singles(ring, "b"));
+    Tool.runOn(disk, "salvage", ring, rescued).fails(3, "a writer opened the log");
+    assertThat(elsewhere).isEmptyDirectory();
+  }
+
+  private interface Event {
+    void happen() throws IOException;
+  }
+
+  private static Disk onceTheFramesAreRead(Event event) {
+    var done = new AtomicBoolean();
+    return ReadingTest.beforeEachRead(
+        (offset, _) -> {
+          if (offset >= SuperblockLayout.HEADER_LENGTH && !done.getAndSet(true)) {
+            event.happen();
+          }
+        });
+  }
+}

@@ -23,7 +23,7 @@ final class Node implements StateMachine, Transport {
   static final int LOG_CAPACITY = 1 << 20;
   private static final String NEW_TERM = "";
   private static final String PADDING = " ".repeat(1000);
-  private static final int IDS_PER_CHUNK = 250;
+  private static final int CHUNKS = 3;
 
   private final Wire wire;
   private final List<String> ledger = new ArrayList<>();
@@ -45,7 +45,8 @@ final class Node implements StateMachine, Transport {
   }
 
   private void run(RaftEndpoint self, Path file, String prefix) throws Exception {
-    var store = NvLogRaftStore.open(NvLog.builder(file).capacity(LOG_CAPACITY), Models.SERIALIZER);
+    var log = NvLog.builder(file).capacity(LOG_CAPACITY).archiveTo(Path.of(file + ".archive"));
+    var store = NvLogRaftStore.open(log, Models.SERIALIZER);
     RaftConfig config =
         RaftConfig.newBuilder()
             .setLeaderElectionTimeoutMillis(300)
@@ -85,6 +86,9 @@ final class Node implements StateMachine, Transport {
         while (!node.getLocalEndpoint().equals(node.getTerm().getLeaderEndpoint())) {
           Thread.sleep(10);
         }
+        if (number % 3 == 0) {
+          Thread.sleep(1); // or each snapshot could be out of date before a follower has all of it
+        }
         inFlight.acquire();
         String id = prefix + number;
         node.<Integer>replicate(id + PADDING)
@@ -115,8 +119,9 @@ final class Node implements StateMachine, Transport {
 
   @Override
   public synchronized void takeSnapshot(long commitIndex, Consumer<Object> chunks) {
-    for (int from = 0; from < ledger.size(); from += IDS_PER_CHUNK) {
-      int to = Math.min(from + IDS_PER_CHUNK, ledger.size());
+    int idsPerChunk = Math.ceilDiv(ledger.size(), CHUNKS);
+    for (int from = 0; from < ledger.size(); from += idsPerChunk) {
+      int to = Math.min(from + idsPerChunk, ledger.size());
       chunks.accept(String.join(",", ledger.subList(from, to)));
     }
   }

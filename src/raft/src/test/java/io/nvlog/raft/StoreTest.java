@@ -138,6 +138,18 @@ class StoreTest {
   }
 
   @Test
+  void aStoreThatIsOnlyNamedGetsAnArchive() throws IOException {
+    Path file = folder.resolve("default.nvlog");
+    try (NvLogRaftStore first = NvLogRaftStore.open(file, SERIALIZER)) {
+      Models.start(first);
+    }
+    try (NvLogRaftStore second = NvLogRaftStore.open(file, SERIALIZER)) {
+      assertThat(second.restore().orElseThrow().getTermPersistentState().getTerm()).isZero();
+    }
+    assertThat(NvLog.describe(file).archive()).contains(folder.resolve("default.nvlog.archive"));
+  }
+
+  @Test
   void aChangeOfMembershipComesBack() throws IOException {
     Object update =
         Models.FACTORY

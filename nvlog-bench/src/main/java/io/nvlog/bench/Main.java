@@ -6,6 +6,7 @@ import io.nvlog.bench.micro.FileCommand;
 import io.nvlog.bench.micro.JmhCommand;
 import io.nvlog.bench.micro.TransactionCommand;
 import io.nvlog.bench.oltp.OltpCommand;
+import io.nvlog.bench.report.ReportCommand;
 import io.nvlog.bench.scenario.AllocationCommand;
 import io.nvlog.bench.scenario.ArchiveCommand;
 import io.nvlog.bench.scenario.RecoveryCommand;
@@ -22,6 +23,7 @@ import picocli.CommandLine.ScopeType;
     name = "nvlog-bench",
     description = "Measures nvlog beside its baselines. With no arguments, runs 'append'.",
     subcommands = {
+      ReportCommand.class,
       AppendCommand.class,
       TransactionCommand.class,
       AllocationCommand.class,
@@ -46,8 +48,15 @@ public final class Main {
 
   /** Runs one command, and exits with its status. */
   public static void main(String[] args) {
-    var commandLine = new CommandLine(new Main()).setExecutionExceptionHandler(Main::report);
-    System.exit(commandLine.execute(args.length == 0 ? new String[] {"append"} : args));
+    System.exit(run(args));
+  }
+
+  static int run(String... args) {
+    var commandLine =
+        new CommandLine(new Main())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExecutionExceptionHandler(Main::report);
+    return commandLine.execute(args.length == 0 ? new String[] {"append"} : args);
   }
 
   private static int report(Exception failure, CommandLine command, ParseResult parsed)

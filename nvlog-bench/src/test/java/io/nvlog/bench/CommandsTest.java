@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -18,10 +19,10 @@ final class CommandsTest {
   private static final String SHORT_DEMO =
       "demo --tmpfs . --clients 2 --accounts 50 --rounds 1 --millis 20 --kill-after 50";
 
-  @TempDir Path folder;
-  @TempDir Path libraries;
+  private static final String BRIEF = " --tmpfs @ --millis 5 --ring-mib 2";
 
-  private record Outcome(int status, String output) {}
+  @TempDir Path folder;
+  @TempDir Path elsewhere;
 
   @Test
   void theDemoRunsOnEmulatedPmemAndPassesItsChecks() throws Exception {
@@ -42,41 +43,60 @@ final class CommandsTest {
 
   @Test
   void theDemoRefusesToCallAnOrdinaryFolderPmem() throws Exception {
-    Outcome outcome = run("demo --pmem .", Map.of());
-    assertThat(outcome.status()).isEqualTo(1);
-    assertThat(outcome.output()).contains("DAX").doesNotContain("\tat ", "commits/s");
+    Ending ending = run("demo --disk @ --pmem @");
+    assertThat(ending.status()).isEqualTo(1);
+    assertThat(ending.output()).contains("DAX").doesNotContain("\tat ", "commits/s");
   }
 
   @Test
   void appendPrintsARowForEachContender() throws Exception {
     Libpmem.assumeInstalled();
     assertThat(
-            succeed(
-                "append --tmpfs . --threads 2 --sizes 4096 --millis 20 --ring-mib 4 --logs"
-                    + " NVLOG_EMULATED_PMEM,LIBPMEMLOG",
-                Map.of()))
-        .containsPattern("2 threads, 4096 B \\| nvlog EMULATED_PMEM")
-        .contains("libpmemlog", "Emulated PMEM is DRAM");
+            succeed("append --threads 2 --sizes 4096 --logs nvlog_emulated_pmem,mashona" + BRIEF))
+        .containsPattern("2 threads, 4096 B \\| nvlog EMULATED_PMEM \\| +[1-9]")
+        .containsPattern("2 threads, 4096 B \\| Mashona .*x \\|")
+        .contains("Emulated PMEM is DRAM");
   }
 
   @Test
   @EnabledOnOs(OS.LINUX)
   void appendWithoutLibpmemNamesIt() throws Exception {
-    Outcome outcome = run("append --tmpfs .", withoutLibpmem());
-    assertThat(outcome.status()).isEqualTo(1);
-    assertThat(outcome.output()).contains("libpmem").doesNotContain("\tat ");
+    Ending ending = run("append --tmpfs .", withoutLibpmem());
+    assertThat(ending.status()).isEqualTo(1);
+    assertThat(ending.output()).contains("libpmem").doesNotContain("\tat ");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void fileMeasuresWhatCanRunAndSaysWhyTheRestCannot() throws Exception {
+    String arguments = "file --threads 1 --logs libpmemlog,nvlog_file --millis 5 --ring-mib 2";
+    assertThat(succeed(arguments, withoutLibpmem()))
+        .containsPattern("1 thread, 256 B \\| nvlog FILE \\| +[1-9]")
+        .contains("Skipped libpmemlog: it is not installed");
   }
 
   @Test
   void transactionPrintsARowForEachPolicy() throws Exception {
     Libpmem.assumeInstalled();
-    assertThat(succeed("transaction --tmpfs . --rounds 1 --millis 20", Map.of()))
-        .contains("ON_INSERT", "ON_COMMIT", "Emulated PMEM is DRAM");
+    assertThat(succeed("transaction --rounds 1 --latency-ns 500" + BRIEF))
+        .contains("8 x 128 B, +500 ns", "ON_INSERT", "ON_COMMIT", "Emulated PMEM is DRAM");
+  }
+
+  @Test
+  void reportRunsAPartAndWritesItUp() throws Exception {
+    Libpmem.assumeInstalled();
+    Path out = elsewhere.resolve("out");
+    assertThat(succeed("report --quick --parts differential --disk @ --out " + out + BRIEF))
+        .contains("part 1 of 1: differential", "| must show");
+    assertThat(out.resolve("report.md"))
+        .content()
+        .containsPattern("whole page +\\| +4,160 ")
+        .containsPattern("16 B changed +\\| +128 ");
   }
 
   @Test
   void recoveryReplaysEveryCommitAtBothSizes() throws Exception {
-    assertThat(succeed("recovery --mib 1 --rounds 1", Map.of()))
+    assertThat(succeed("recovery --disk @ --mib 1 --rounds 1"))
         .containsPattern("(?m)^\\| +1 \\|")
         .containsPattern("(?m)^\\| +10 \\|");
   }
@@ -84,14 +104,14 @@ final class CommandsTest {
   @Test
   void archivePrintsARowForEachRate() throws Exception {
     Libpmem.assumeInstalled();
-    assertThat(succeed("archive --tmpfs . --ring-mib 1 --rates 500 --rounds 1", Map.of()))
+    assertThat(succeed("archive --tmpfs @ --disk @ --ring-mib 1 --rates 500 --rounds 1"))
         .contains("| 500 ", "| no limit", "Emulated PMEM is DRAM");
   }
 
   @Test
   void allocationPrintsBothOperationsForEachMedium() throws Exception {
     Libpmem.assumeInstalled();
-    String output = succeed("allocation --tmpfs . --millis 1", Map.of());
+    String output = succeed("allocation --tmpfs @ --disk @ --millis 1 --ring-mib 1");
     for (String medium : List.of("EMULATED_PMEM", "PAGE_CACHE", "FILE")) {
       assertThat(output)
           .containsPattern(medium + " +\\| an append")
@@ -100,58 +120,65 @@ final class CommandsTest {
   }
 
   @Test
-  void filePrintsNvlogBesideTheBareCalls() throws Exception {
-    assertThat(
-            succeed(
-                "file --threads 2 --millis 10 --ring-mib 1 --logs NVLOG_FILE,BARE_FILE", Map.of()))
-        .contains("| write + fdatasync", "| nvlog FILE");
-  }
-
-  @Test
   void jmhGetsItsOwnOptions() throws Exception {
-    assertThat(succeed("jmh -l", Map.of())).contains("AppendBenchmark.append");
+    assertThat(succeed("jmh -l"))
+        .contains("AppendBenchmark.append", "DifferentialBenchmark.change");
   }
 
   @Test
   void aCountOfZeroIsRefused() throws Exception {
-    Outcome outcome = run("append --threads 1,0", Map.of());
-    assertThat(outcome.status()).isEqualTo(2);
-    assertThat(outcome.output()).contains("--threads", "'0' is not a whole number from 1");
+    Ending ending = run("append --threads 1,0");
+    assertThat(ending.status()).isEqualTo(2);
+    assertThat(ending.output()).contains("--threads", "'0' is not a whole number from 1");
   }
 
   @Test
   void aMissingFolderIsNamed() throws Exception {
-    Outcome outcome = run("file --disk nowhere", Map.of());
-    assertThat(outcome.status()).isEqualTo(1);
-    assertThat(outcome.output()).contains("nowhere is not a folder").hasLineCount(1);
+    Ending ending = run("file --disk nowhere");
+    assertThat(ending.status()).isEqualTo(1);
+    assertThat(ending.output()).contains("nowhere is not a folder").hasLineCount(1);
   }
 
   /** The loader finds this empty file first, and gives up. */
   private Map<String, String> withoutLibpmem() throws IOException {
-    Files.createFile(libraries.resolve("libpmem.so.1"));
-    return Map.of("LD_LIBRARY_PATH", libraries.toString());
+    Files.createFile(elsewhere.resolve("libpmem.so.1"));
+    return Map.of("LD_LIBRARY_PATH", elsewhere.toString());
+  }
+
+  private String succeed(String arguments) {
+    return run(arguments).outputOfSuccess();
+  }
+
+  /** Runs in this JVM, which saves starting one. An {@code @} stands for the test's folder. */
+  private Ending run(String arguments) {
+    Ending ending =
+        Ending.of(
+            Stream.of(arguments.split(" "))
+                .map(word -> word.equals("@") ? folder.toString() : word)
+                .toArray(String[]::new));
+    assertThat(folder).as("what is left behind by: %s", ending.output()).isEmptyDirectory();
+    return ending;
   }
 
   private String succeed(String arguments, Map<String, String> environment) throws Exception {
-    Outcome outcome = run(arguments, environment);
-    assertThat(outcome.status()).as(outcome.output()).isZero();
-    return outcome.output();
+    return run(arguments, environment).outputOfSuccess();
   }
 
-  private Outcome run(String arguments, Map<String, String> environment) throws Exception {
+  private Ending run(String arguments, Map<String, String> environment) throws Exception {
     var command = new ArrayList<String>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("--enable-native-access=ALL-UNNAMED");
-    command.add("-XX:TieredStopAtLevel=1");
     command.add("-Djmh.ignoreLock=true"); // a benchmark that runs meanwhile must not fail the tests
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
     command.addAll(List.of(arguments.split(" ")));
     var builder = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
+    // For its children too: none lives long enough for the optimizing compiler to pay off.
+    builder.environment().put("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
     builder.environment().putAll(environment);
     Process process = builder.start();
     String output = process.inputReader().readAllAsString();
     int status = process.waitFor();
     assertThat(folder).as("what is left behind by: %s", output).isEmptyDirectory();
-    return new Outcome(status, output);
+    return new Ending(status, output);
   }
 }

@@ -33,7 +33,20 @@ public final class Effort {
     this.rounds = rounds;
   }
 
-  long ringBytes() {
+  /** Returns the same with iterations of half the length. */
+  public Effort halved() {
+    var half = new Effort(Math.ceilDiv(iterationMillis, 2), rounds);
+    half.ringMib = ringMib;
+    return half;
+  }
+
+  /** Returns the length of an iteration. */
+  public int iterationMillis() {
+    return iterationMillis;
+  }
+
+  /** Returns the size of each contender's ring. */
+  public long ringBytes() {
     return (long) ringMib << 20;
   }
 }

@@ -35,27 +35,29 @@ public final class Race {
     this.dax = dax;
   }
 
-  /** Returns a measurement for each job whose contender can run here. */
+  /**
+   * Returns a measurement for each job whose contender can run here. A job that is listed twice
+   * gets twice the forks.
+   */
   public List<Measurement> run(List<Job> jobs) throws IOException {
     var heats =
         jobs.stream()
-            .distinct()
             .collect(Collectors.groupingBy(Job::load, LinkedHashMap::new, Collectors.toList()));
     var measurements = new ArrayList<Measurement>();
+    String fileSystem = folder.fileSystem();
     int started = 0;
     for (List<Job> heat : heats.values()) {
       System.err.printf("[%d/%d] %s%n", ++started, heats.size(), heat.getFirst().load());
       var trials = new LinkedHashMap<Job, Trial>();
-      heat.forEach(job -> trials.put(job, trial(job)));
       for (int round = 0; round < effort.rounds; round++) {
-        trials.forEach(this::measure);
+        heat.forEach(job -> measure(job, trials.computeIfAbsent(job, this::trial)));
       }
-      for (Job job : heat) {
-        Trial trial = trials.get(job);
-        if (trial != null && !skipped.containsKey(job.contender())) {
-          measurements.add(new Measurement(job, folder.fileSystem(), trial.timing()));
-        }
-      }
+      trials.forEach(
+          (job, trial) -> {
+            if (!skipped.containsKey(job.contender())) {
+              measurements.add(new Measurement(job, fileSystem, trial.timing()));
+            }
+          });
     }
     return measurements;
   }

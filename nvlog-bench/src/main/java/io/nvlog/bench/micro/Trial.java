@@ -36,6 +36,8 @@ final class Trial {
   /** When threads queue for a core, an iteration must span many turns of each to be steady. */
   private static final int OVERSUBSCRIBED_STRETCH = 2;
 
+  private static final int LONGEST_WARM_UP_STRETCH = 4;
+
   private final String description;
   private final Class<?> benchmark;
   private final int threads;
@@ -81,7 +83,7 @@ final class Trial {
   private Options options(int iterationMillis) {
     int cores = Runtime.getRuntime().availableProcessors();
     // The JIT compiler queues for a core like any writer, and so needs that much longer.
-    int warmUpStretch = Math.ceilDiv(threads, 2 * cores);
+    int warmUpStretch = Math.min(Math.ceilDiv(threads, 2 * cores), LONGEST_WARM_UP_STRETCH);
     ChainedOptionsBuilder options =
         new OptionsBuilder()
             .include(benchmark.getName())

@@ -20,7 +20,8 @@ import org.apache.activemq.artemis.nativo.jlibaio.LibaioContext;
 
 /**
  * The journal of ActiveMQ Artemis, with synced appends to its pool of prefilled files. The records
- * are events, which it neither indexes nor needs deleted before it reuses a file.
+ * are events, which it neither indexes nor needs deleted before it reuses a file. Like the broker,
+ * it uses libaio if that is installed, and else NIO.
  */
 public final class Artemis implements Target {
   static final String PREFIX = "log";
@@ -28,6 +29,11 @@ public final class Artemis implements Target {
 
   private static final int FILES = 8;
   private static final int BUFFER_BYTES = 490 << 10;
+  private static final int MAX_AIO = 4096;
+
+  /** How long it gathers a group. Its default is meant for slower disks, and is slower here. */
+  private static final int BUFFER_TIMEOUT_NANOS = 20_000;
+
   private static final byte RECORD_TYPE = 1;
   private static final String NATIVE_LIBRARY = "/lib/linux-x86_64/libartemis-native-64.so";
 
@@ -47,12 +53,12 @@ public final class Artemis implements Target {
   }
 
   private static SequentialFileFactory files(File folder, Config config) throws IOException {
-    int timeout = 20_000;
     if (loadLibaio(config)) {
-      return new AIOSequentialFileFactory(folder, BUFFER_BYTES, timeout, 4096, false)
+      return new AIOSequentialFileFactory(
+              folder, BUFFER_BYTES, BUFFER_TIMEOUT_NANOS, MAX_AIO, false)
           .setDatasync(true);
     }
-    return new NIOSequentialFileFactory(folder, true, BUFFER_BYTES, timeout, 1, false)
+    return new NIOSequentialFileFactory(folder, true, BUFFER_BYTES, BUFFER_TIMEOUT_NANOS, 1, false)
         .setDatasync(true);
   }
 
@@ -60,8 +66,8 @@ public final class Artemis implements Target {
   private static boolean loadLibaio(Config config) throws IOException {
     Path copy = config.path().resolve("libartemis-native.so");
     try (InputStream library = LibaioContext.class.getResourceAsStream(NATIVE_LIBRARY)) {
-      Files.copy(Objects.requireNonNull(library, NATIVE_LIBRARY), copy);
       if (!libaioLoaded) {
+        Files.copy(Objects.requireNonNull(library, NATIVE_LIBRARY), copy);
         System.load(copy.toAbsolutePath().toString());
         libaioLoaded = true;
       }

@@ -35,6 +35,8 @@ public final class RocksDb implements Target {
   /** Creates a database, and brings it to its steady state. */
   public RocksDb(Config config) throws IOException {
     int memtableBytes = Math.toIntExact(config.ringBytes() / MEMTABLES_IN_A_RING);
+    // Its defaults have waiting writers spin, which hurts when they outnumber the cores.
+    boolean coresToSpare = config.threads() < Runtime.getRuntime().availableProcessors();
     options
         .setCreateIfMissing(true)
         .setCompressionType(CompressionType.NO_COMPRESSION)
@@ -42,8 +44,8 @@ public final class RocksDb implements Target {
         .setCompactionOptionsFIFO(fifo.setMaxTableFilesSize(config.ringBytes()))
         .setWriteBufferSize(memtableBytes)
         .setRecycleLogFileNum(RECYCLED_FILES)
-        .setEnableWriteThreadAdaptiveYield(false)
-        .setAllowConcurrentMemtableWrite(false);
+        .setEnableWriteThreadAdaptiveYield(coresToSpare)
+        .setAllowConcurrentMemtableWrite(coresToSpare);
     try {
       db = RocksDB.open(options, config.path().toString());
       fillFilesToRecycle(memtableBytes);

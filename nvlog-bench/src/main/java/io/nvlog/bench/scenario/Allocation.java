@@ -42,10 +42,16 @@ record Allocation(double writerBytes, double backgroundBytes) {
     }
   }
 
-  static Allocation measure(Path file, Medium medium, Operation operation, int millis)
+  static Allocation measure(
+      Path file, Medium medium, Operation operation, int millis, long ringBytes)
       throws IOException, InterruptedException {
     var arguments =
-        List.of(file.toString(), medium.name(), operation.name(), Integer.toString(millis));
+        List.of(
+            file.toString(),
+            medium.name(),
+            operation.name(),
+            Integer.toString(millis),
+            Long.toString(ringBytes));
     try (var child = ChildJvm.start(Allocation.class, List.of(), arguments);
         var fields = new Scanner(child.result())) {
       double operations = (double) fields.nextLong();
@@ -59,7 +65,8 @@ record Allocation(double writerBytes, double backgroundBytes) {
     var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long nanos = Duration.ofMillis(Long.parseLong(args[3])).toNanos();
     try (NvLog log =
-        NvLogTarget.endless(Path.of(args[0]), Target.RING_BYTES, Medium.valueOf(args[1])).open()) {
+        NvLogTarget.endless(Path.of(args[0]), Long.parseLong(args[4]), Medium.valueOf(args[1]))
+            .open()) {
       Target.Writer writer = Operation.valueOf(args[2]).on(log);
       for (int i = 0; i < WARM_UPS; i++) {
         repeat(writer, nanos);

@@ -13,9 +13,11 @@ import io.nvlog.bench.support.Payloads;
 import io.nvlog.bench.support.Positive;
 import io.nvlog.bench.support.Samples;
 import io.nvlog.bench.support.Scratch;
+import io.nvlog.bench.support.Section;
 import io.nvlog.bench.support.Table;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -34,15 +36,14 @@ import picocli.CommandLine.Option;
 public final class ArchiveCommand implements Callable<Integer> {
   private static final int LAPS = 4;
 
-  @Mixin private final MemoryOptions memory = new MemoryOptions();
-  @Mixin private final DiskOption disk = new DiskOption();
+  @Mixin private final MemoryOptions memory;
+  @Mixin private final DiskOption disk;
 
   @Option(
       names = "--rates",
       split = ",",
       paramLabel = "MB/S",
       converter = Positive.class,
-      defaultValue = "200,400",
       description =
           "Rates of log to offer, before one run with no pauses. Default: ${DEFAULT-VALUE}.")
   List<Integer> rates;
@@ -52,7 +53,7 @@ public final class ArchiveCommand implements Callable<Integer> {
       paramLabel = "N",
       converter = Positive.class,
       description = "How often the two logs take turns. Default: ${DEFAULT-VALUE}.")
-  int rounds = 3;
+  int rounds;
 
   @Option(
       names = "--ring-mib",
@@ -63,8 +64,26 @@ public final class ArchiveCommand implements Callable<Integer> {
 
   private final byte[] payload = Payloads.of(256);
 
+  ArchiveCommand() {
+    this(new MemoryOptions(), new DiskOption(), List.of(200, 400), 3);
+  }
+
+  /** Takes the options from another command. */
+  public ArchiveCommand(MemoryOptions memory, DiskOption disk, List<Integer> rates, int rounds) {
+    this.memory = memory;
+    this.disk = disk;
+    this.rates = new ArrayList<>(rates);
+    this.rounds = rounds;
+  }
+
   @Override
   public Integer call() throws IOException {
+    measure().print();
+    return 0;
+  }
+
+  /** Measures at each rate, and then with no pauses. */
+  public Section measure() throws IOException {
     try (Scratch rings = memory.scratch(ringBytes());
         Scratch archives = disk.scratch((LAPS + 2) * ringBytes())) {
       String caveat = memory.verify(rings);
@@ -72,19 +91,18 @@ public final class ArchiveCommand implements Callable<Integer> {
           new Table(
               "offered MB/s", "reached MB/s", "ns without", "+/-", "ns with", "+/-", "speed kept");
       for (int rate : rates) {
-        measure(whole(rate), rate * 1e6, rings, archives, table);
+        addRow(whole(rate), rate * 1e6, rings, archives, table);
       }
-      measure("no limit", Double.POSITIVE_INFINITY, rings, archives, table);
-      table.print(
+      addRow("no limit", Double.POSITIVE_INFINITY, rings, archives, table);
+      return table.section(
           "The time in one 256 B append, from one thread, with the archive on %s."
               .formatted(archives.fileSystem()),
           "The disk kept up where the rate reached, with the archive, is the rate offered.",
           caveat);
     }
-    return 0;
   }
 
-  private void measure(
+  private void addRow(
       String offered, double bytesPerSecond, Scratch rings, Scratch archives, Table table)
       throws IOException {
     System.err.println("Measuring at MB/s: " + offered);

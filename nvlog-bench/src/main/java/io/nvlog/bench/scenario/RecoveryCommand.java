@@ -9,6 +9,7 @@ import io.nvlog.bench.support.DiskOption;
 import io.nvlog.bench.support.Positive;
 import io.nvlog.bench.support.Samples;
 import io.nvlog.bench.support.Scratch;
+import io.nvlog.bench.support.Section;
 import io.nvlog.bench.support.Table;
 import java.io.EOFException;
 import java.io.IOException;
@@ -30,14 +31,14 @@ import picocli.CommandLine.Option;
 public final class RecoveryCommand implements Callable<Integer> {
   private static final double MIB = 1 << 20;
 
-  @Mixin private final DiskOption disk = new DiskOption();
+  @Mixin private final DiskOption disk;
 
   @Option(
       names = "--mib",
       paramLabel = "N",
       converter = Positive.class,
       description = "The size of the smaller log. Default: ${DEFAULT-VALUE}.")
-  int smallMib = 200;
+  int smallMib;
 
   @Option(
       names = "--size",
@@ -51,7 +52,7 @@ public final class RecoveryCommand implements Callable<Integer> {
       paramLabel = "N",
       converter = Positive.class,
       description = "Crashes at each size. Default: ${DEFAULT-VALUE}.")
-  int rounds = 3;
+  int rounds;
 
   @Option(
       names = "--cold",
@@ -75,22 +76,38 @@ public final class RecoveryCommand implements Callable<Integer> {
     }
   }
 
+  RecoveryCommand() {
+    this(new DiskOption(), 200, 3);
+  }
+
+  /** Takes the options from another command. */
+  public RecoveryCommand(DiskOption disk, int smallMib, int rounds) {
+    this.disk = disk;
+    this.smallMib = smallMib;
+    this.rounds = rounds;
+  }
+
   @Override
   public Integer call() throws IOException, InterruptedException {
+    measure().print();
+    return 0;
+  }
+
+  /** Crashes and recovers a log at each size. */
+  public Section measure() throws IOException, InterruptedException {
     var small = new Series((long) smallMib << 20);
     var large = new Series(10 * small.logBytes);
     try (Scratch scratch = disk.scratch(CrashingWriter.capacityFor(large.logBytes))) {
       for (int round = 0; round < rounds; round++) {
-        measure(small, scratch);
-        measure(large, scratch);
+        crashAndRecover(small, scratch);
+        crashAndRecover(large, scratch);
       }
-      table(List.of(small, large))
-          .print(
+      return table(List.of(small, large))
+          .section(
               growth(small, large),
               "Commits of %d B, on %s, with the page cache %s. Each recovery is a new JVM with -Xmx%dm."
                   .formatted(size, scratch.fileSystem(), cold ? "cold" : "warm", Restart.HEAP_MIB));
     }
-    return 0;
   }
 
   private static String growth(Series small, Series large) {
@@ -102,7 +119,8 @@ public final class RecoveryCommand implements Callable<Integer> {
             whole(extraNanos / 1e6 / extraGib));
   }
 
-  private void measure(Series series, Scratch parent) throws IOException, InterruptedException {
+  private void crashAndRecover(Series series, Scratch parent)
+      throws IOException, InterruptedException {
     System.err.printf("Crashing and recovering %d MiB%n", series.logBytes >> 20);
     try (Scratch scratch = Scratch.in(parent.path(), 0)) {
       Path file = scratch.path().resolve("crashed.nvlog");

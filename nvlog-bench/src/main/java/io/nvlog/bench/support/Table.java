@@ -46,6 +46,11 @@ public final class Table {
     System.out.println(Machine.describe());
   }
 
+  /** Returns the table as plain data, with the notes that qualify it. */
+  public Section section(String... notes) {
+    return new Section(headings, List.copyOf(rows), List.of(notes));
+  }
+
   @Override
   public String toString() {
     var lines = new StringBuilder[rows.size() + 2];
@@ -62,7 +67,7 @@ public final class Table {
     List<String> cells = rows.stream().map(row -> row.get(column)).toList();
     String heading = headings.get(column);
     int width = Math.max(heading.length(), cells.stream().mapToInt(String::length).max().orElse(0));
-    boolean numeric = cells.stream().allMatch(cell -> cell.matches("([0-9].*)?"));
+    boolean numeric = cells.stream().allMatch(cell -> cell.matches("([0-9][^a-wyz]*)?"));
     String format = numeric ? " %" + width + "s |" : " %-" + width + "s |";
     lines[0].append(String.format(format, heading));
     lines[1].append("-".repeat(width + 1)).append(numeric ? ":|" : "-|");

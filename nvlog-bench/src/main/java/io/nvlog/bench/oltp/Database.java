@@ -25,6 +25,13 @@ public record Database(Path folder, String attributes) {
   /** The same for every database: enough to hold the tables, so that the log is what differs. */
   public static final int PAGE_CACHE_PAGES = 65_536;
 
+  /**
+   * Derby would recompile statements as their tables grow, and give the JIT new classes each time.
+   */
+  private static final String KEEP_PLANS =
+      "CALL SYSCS_UTIL.SYSCS_SET_DATABASE_PROPERTY('derby.language.stalePlanCheckInterval', '%d')"
+          .formatted(Integer.MAX_VALUE);
+
   private static final String SHUT_DOWN = "08006";
   private static final String NOT_BOOTED = "XJ004";
 
@@ -56,6 +63,7 @@ public record Database(Path folder, String attributes) {
     try (Connection connection = database.connect(";create=true");
         Statement statement = connection.createStatement()) {
       statement.execute(NvLogStatus.CREATE_FUNCTION);
+      statement.execute(KEEP_PLANS);
       workload.load(connection);
     }
     database.shutDown();

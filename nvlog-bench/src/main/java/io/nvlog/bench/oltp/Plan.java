@@ -34,7 +34,7 @@ public record Plan(List<Case> cases, List<Configuration> configurations, double 
         standardCases(100, 80, 60, 40, 20, 0),
         Configuration.STANDARD,
         1,
-        new Pace(Duration.ofSeconds(8), 12, Duration.ofMillis(250)));
+        new Pace(Duration.ofSeconds(10), 12, Duration.ofMillis(250)));
   }
 
   /** Returns a plan with small databases and too little warm-up, for a first look. */

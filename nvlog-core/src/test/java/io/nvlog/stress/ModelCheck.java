@@ -4,7 +4,7 @@ import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.f
 
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.SuperblockLayout;
-import io.nvlog.internal.ring.Lanes;
+import io.nvlog.internal.monitor.CheckpointEvent;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,14 +50,13 @@ public final class ModelCheck {
         .verifier(EpsilonVerifier.class)
         .minimizeFailedScenario(false)
         .addGuarantee(forClasses(WatchedMemory.class.getName()).allMethods().treatAsAtomic())
-        // Each of these reads 128 slots, nearly all empty, which would swamp the search.
-        .addGuarantee(
-            forClasses(Lanes.class.getName()).methods("lowest", "stagedBelow").treatAsAtomic())
+
         // These touch nothing that the log's threads share.
         .addGuarantee(
             forClasses(Frame.class.getName(), SuperblockLayout.class.getName())
                 .allMethods()
                 .ignore())
+        .addGuarantee(forClasses(CheckpointEvent.class.getName()).allMethods().ignore())
         .addGuarantee(forClasses(ModelScheduler.class.getName()).methods("permit").ignore())
         .addGuarantee(
             forClasses(Rig.class.getName(), Rig.Pending.class.getName())

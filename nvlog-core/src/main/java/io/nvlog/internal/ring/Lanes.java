@@ -1,6 +1,7 @@
 package io.nvlog.internal.ring;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -21,13 +22,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Lanes {
   private static final int SLOTS_PER_KIND = 64;
-  private static final int HOME_LANES = 2 * SLOTS_PER_KIND;
+
   private static final int PROBES = 16;
 
   /** Odd, so that probes visit every slot, and long, so that they miss the next threads' homes. */
   private static final int STRIDE = 37;
 
-  private final AtomicReferenceArray<@Nullable Lane> home = new AtomicReferenceArray<>(HOME_LANES);
+  private final AtomicReferenceArray<@Nullable Lane> home =
+      new AtomicReferenceArray<>(2 * SLOTS_PER_KIND);
+
+  /** The home lanes again, so that a scan costs only as much as there are. */
+  private final AtomicReference<Lane[]> standing = new AtomicReference<>(new Lane[0]);
+
   private final Map<Long, Lane> overflow = new ConcurrentSkipListMap<>();
   private final AtomicLong overflowIds = new AtomicLong();
   private final AtomicReference<Counts> retiredCounts = new AtomicReference<>(new Counts());
@@ -49,7 +55,7 @@ public final class Lanes {
       Lane lane = home.get(start);
       if (lane == null) {
         Lane fresh = new Lane(0, thread);
-        if (home.compareAndSet(start, null, fresh)) {
+        if (tryInstall(start, fresh)) {
           return fresh;
         }
       } else if (lane.tryMoveIn(thread) && lane.tryOwnAsResident(thread)) {
@@ -65,7 +71,7 @@ public final class Lanes {
       Lane lane = home.get(slot);
       if (lane == null) {
         Lane fresh = new Lane(0, null);
-        if (home.compareAndSet(slot, null, fresh)) {
+        if (tryInstall(slot, fresh)) {
           return fresh;
         }
       } else if (lane.tryOwn()) {
@@ -75,6 +81,19 @@ public final class Lanes {
     Lane lane = new Lane(overflowIds.incrementAndGet(), null);
     overflow.put(lane.overflowId, lane);
     return lane;
+  }
+
+  private boolean tryInstall(int slot, Lane lane) {
+    if (!home.compareAndSet(slot, null, lane)) {
+      return false;
+    }
+    standing.updateAndGet(
+        lanes -> {
+          Lane[] more = Arrays.copyOf(lanes, lanes.length + 1);
+          more[lanes.length] = lane;
+          return more;
+        });
+    return true;
   }
 
   /** Gives back a lane that has nothing staged and nothing pinned. */
@@ -90,11 +109,8 @@ public final class Lanes {
   /** Returns what all lanes have appended; an overflow lane counts once it is released. */
   public Counts counts() {
     Counts total = retiredCounts.get();
-    for (int slot = 0; slot < HOME_LANES; slot++) {
-      Lane lane = home.get(slot);
-      if (lane != null) {
-        total = Counts.sum(total, lane.counts);
-      }
+    for (Lane lane : standing.get()) {
+      total = Counts.sum(total, lane.counts);
     }
     return total;
   }
@@ -112,8 +128,8 @@ public final class Lanes {
   /** Returns the lanes that have frames staged below an LSN. */
   List<Lane> stagedBelow(long lsn) {
     List<Lane> staged = List.of();
-    for (int slot = 0; slot < HOME_LANES; slot++) {
-      staged = addIfStaged(staged, home.get(slot), lsn);
+    for (Lane lane : standing.get()) {
+      staged = addIfStaged(staged, lane, lsn);
     }
     if (!overflow.isEmpty()) {
       for (Lane lane : overflow.values()) {
@@ -123,8 +139,8 @@ public final class Lanes {
     return staged;
   }
 
-  private static List<Lane> addIfStaged(List<Lane> staged, @Nullable Lane lane, long lsn) {
-    if (lane == null || lane.stagedFrom() >= lsn) {
+  private static List<Lane> addIfStaged(List<Lane> staged, Lane lane, long lsn) {
+    if (lane.stagedFrom() >= lsn) {
       return staged;
     }
     List<Lane> more = staged.isEmpty() ? new ArrayList<>() : staged;
@@ -134,11 +150,8 @@ public final class Lanes {
 
   private long lowest(ToLongFunction<Lane> lsnOf) {
     long lowest = Lane.NONE;
-    for (int slot = 0; slot < HOME_LANES; slot++) {
-      Lane lane = home.get(slot);
-      if (lane != null) {
-        lowest = Math.min(lowest, lsnOf.applyAsLong(lane));
-      }
+    for (Lane lane : standing.get()) {
+      lowest = Math.min(lowest, lsnOf.applyAsLong(lane));
     }
     if (!overflow.isEmpty()) {
       for (Lane lane : overflow.values()) {

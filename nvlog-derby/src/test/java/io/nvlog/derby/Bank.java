@@ -8,7 +8,9 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -111,14 +113,27 @@ final class Bank {
   }
 
   Collection<Exception> awaitFailures() throws InterruptedException {
+    Instant deadline = Instant.now().plus(Duration.ofMinutes(4));
     for (Thread teller : tellers) {
-      if (!teller.join(Duration.ofMinutes(5))) {
-        var stuck = new AssertionError("a teller is stuck here");
-        stuck.setStackTrace(teller.getStackTrace());
-        throw stuck;
+      while (!teller.join(Duration.ofSeconds(2)) && !isStranded(teller)) {
+        if (Instant.now().isAfter(deadline)) {
+          var stuck = new AssertionError("a teller is stuck here");
+          stuck.setStackTrace(teller.getStackTrace());
+          throw stuck;
+        }
       }
     }
     return failures;
+  }
+
+  /**
+   * If a log fails in the middle of a B-tree's split or purge, Derby never lets go of those pages,
+   * and a thread that wants one waits through the shutdown and every interrupt.
+   */
+  private boolean isStranded(Thread teller) {
+    return !failures.isEmpty()
+        && Arrays.stream(teller.getStackTrace())
+            .anyMatch(frame -> frame.toString().contains("BasePage.setExclusive("));
   }
 
   private void work(Connection connection, long firstId, LongConsumer onCommit) {

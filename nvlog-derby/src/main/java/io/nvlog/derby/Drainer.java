@@ -116,10 +116,11 @@ final class Drainer {
     return locked(() -> epochAtInsert.mapOf(lsn));
   }
 
+  /** Syncs too. A page that had to wait for that would keep its users waiting with it. */
   RingCopier.LowWaterMarks lowWaterMarks() throws IOException {
     return getWhenThawed(
         () -> {
-          copier.copy(ring.endLsn());
+          syncAll();
           return copier.lowWaterMarks();
         });
   }

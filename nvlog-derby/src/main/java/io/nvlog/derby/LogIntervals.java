@@ -10,10 +10,15 @@ record LogIntervals(int logSwitch, int checkpoint) {
   private static final int MIN = 100_000;
   private static final int MAX = 128 << 20;
 
+  /** Derby's is 1 MiB. A ring fills dozens of those a second, and each costs two more syncs. */
+  private static final int DEFAULT_LOG_SWITCH = 8 << 20;
+
+  private static final int DEFAULT_CHECKPOINT = 10 << 20;
+
   static LogIntervals of(PersistentSet properties) throws StandardException {
     return new LogIntervals(
-        read(properties, Property.LOG_SWITCH_INTERVAL, 1 << 20),
-        read(properties, Property.CHECKPOINT_INTERVAL, 10 << 20));
+        read(properties, Property.LOG_SWITCH_INTERVAL, DEFAULT_LOG_SWITCH),
+        read(properties, Property.CHECKPOINT_INTERVAL, DEFAULT_CHECKPOINT));
   }
 
   private static int read(PersistentSet properties, String key, int fallback)

@@ -61,9 +61,13 @@ class TransactionTest extends DerbyTest {
   void transactionOpenForManyLapsHoldsLogFilesButNotTheRing() throws Exception {
     Sql sql = db.create(PAGE_CACHE, SMALL_RING).createT();
     sql.run("CREATE TABLE WIDE (V VARCHAR(30000))").run("INSERT INTO WIDE VALUES ('')");
+    sql.call("SET_DATABASE_PROPERTY", "derby.storage.logSwitchInterval", "1048576");
+    db.shutDown();
+    sql = db.onNvlog();
     Sql rolledBack = db.onNvlog().begin().insert(1);
     Sql committed = db.onNvlog().begin().insert(2);
     db.onNvlog().begin().insert(3);
+    sql.call("CHECKPOINT_DATABASE");
     long firstFile = db.logFiles().last();
 
     for (int i = 0; i < 150; i++) {

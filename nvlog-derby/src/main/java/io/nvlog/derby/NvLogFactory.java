@@ -66,9 +66,19 @@ public final class NvLogFactory extends StockLogFactory
   @Override
   public boolean canSupport(Properties boot) {
     // A guarded database must never fall to another log, even if this one then has to refuse it.
-    return boot.containsKey(PROBE)
-        || ServiceProperties.isGuarded(boot)
-        || (canWriteLog(boot) && BootRequest.concernsNvlog(boot));
+    if (boot.containsKey(PROBE) || ServiceProperties.isGuarded(boot)) {
+      return true;
+    }
+    if (!BootRequest.concernsNvlog(boot)) {
+      return false;
+    }
+    if (!canWriteLog(boot)) {
+      Monitor.logMessage(
+          "nvlog: database %s gets no ring: it is read-only, a slave, or not in a plain folder"
+              .formatted(boot.getProperty(PersistentService.ROOT)));
+      return false;
+    }
+    return true;
   }
 
   @Override

@@ -63,6 +63,7 @@ class DeploymentTest extends DerbyTest {
             connect 'jdbc:derby:db;create=true;nvlog=db.ring;nvlogMedium=page-cache;nvlogCapacity=1m';
             create table t (n int);
             insert into t values 1;
+            connect 'jdbc:derby:memory:scratch;create=true;nvlog=scratch.ring';
             """);
     List<String> options = List.of("-Dderby.system.home=" + system);
 
@@ -73,7 +74,8 @@ class DeploymentTest extends DerbyTest {
     Database created = database(system.resolve("db"), system.resolve("db.ring"));
     assertThat(home.resolve("child.log"))
         .content()
-        .contains("ring " + created.ring() + ", medium PAGE_CACHE, durability PROCESS_CRASH");
+        .contains("ring " + created.ring() + ", medium PAGE_CACHE, durability PROCESS_CRASH")
+        .contains("scratch gets no ring");
     created.onNvlog().assertT(1);
   }
 

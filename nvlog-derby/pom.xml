@@ -29,10 +29,10 @@
       <type>test-jar</type>
     </dependency>
     <dependency>
+      <!-- Not only tools: applications need its EmbeddedDriver and its data sources. -->
       <groupId>org.apache.derby</groupId>
       <artifactId>derbytools</artifactId>
       <version>${derby.version}</version>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.derby</groupId>

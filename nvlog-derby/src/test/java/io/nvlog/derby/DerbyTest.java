@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
@@ -20,6 +22,13 @@ import org.junit.jupiter.api.io.TempDir;
 /** Gives each test a folder and a database in it, and shuts down whatever it leaves running. */
 @Timeout(value = 5, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class DerbyTest {
+  /** Held here, or it would be collected along with its level. */
+  private static final Logger NVLOG = Logger.getLogger("io.nvlog");
+
+  static {
+    NVLOG.setLevel(Level.SEVERE); // it warns of every crash, and of every ring in memory
+  }
+
   Path home;
   Database db;
 

@@ -1,6 +1,9 @@
 package io.nvlog.derby;
 
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -8,6 +11,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 
 /** What tests do to whole folders. */
 final class Folders {
@@ -31,9 +37,32 @@ final class Folders {
 
   static void copy(Path from, Path to) throws IOException {
     for (Path file : dataFiles(from)) {
-      Path copy = to.resolve(from.relativize(file));
+      Path copy = to.resolve(from.relativize(file).toString());
       Files.createDirectories(copy.getParent());
       Files.copy(file, copy);
+    }
+  }
+
+  /** The entries' names start with the folder's own. */
+  static void zip(Path folder, Path archive) throws IOException {
+    try (var zip = new ZipOutputStream(Files.newOutputStream(archive))) {
+      zip.setLevel(Deflater.BEST_COMPRESSION);
+      for (Path path : walk(folder)) {
+        String name = folder.getParent().relativize(path).toString();
+        name = name.replace(File.separatorChar, '/');
+        if (Files.isDirectory(path)) {
+          zip.putNextEntry(new ZipEntry(name + "/"));
+        } else if (isData(path)) {
+          zip.putNextEntry(new ZipEntry(name));
+          Files.copy(path, zip);
+        }
+      }
+    }
+  }
+
+  static void unzip(Path archive, Path target) throws IOException {
+    try (FileSystem zip = FileSystems.newFileSystem(archive)) {
+      copy(zip.getPath(""), target);
     }
   }
 

@@ -5,7 +5,6 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.logging.Logger;
 import org.junit.jupiter.api.extension.AnnotatedElementContext;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.io.TempDirFactory;
@@ -17,13 +16,6 @@ import org.junit.jupiter.api.io.TempDirFactory;
 final class Homes implements TempDirFactory {
   private static final Path MEMORY = Path.of("/dev/shm");
   private static final long ROOM_BYTES = 1L << 30;
-
-  /** Held here, or it would be collected along with its filter. */
-  private static final Logger NVLOG = Logger.getLogger("io.nvlog");
-
-  static {
-    NVLOG.setFilter(message -> !message.getMessage().contains("a file system in memory"));
-  }
 
   /** Marks a test class whose rings must be on a disk, where the media take other paths. */
   @Retention(RetentionPolicy.RUNTIME)

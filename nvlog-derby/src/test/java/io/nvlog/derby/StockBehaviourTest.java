@@ -19,8 +19,6 @@ import java.sql.DriverManager;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -176,14 +174,7 @@ class StockBehaviourTest extends DerbyTest {
 
   /** Returns the URL of the database inside the archive. */
   private String zip(String name) throws IOException {
-    try (var zip = new ZipOutputStream(Files.newOutputStream(home.resolve(name)))) {
-      for (Path path : Folders.walk(db.folder())) {
-        boolean folder = Files.isDirectory(path);
-        String entry = home.relativize(path).toString().replace(File.separatorChar, '/');
-        zip.putNextEntry(new ZipEntry(folder ? entry + "/" : entry));
-        zip.write(folder ? new byte[0] : Files.readAllBytes(path));
-      }
-    }
+    Folders.zip(db.folder(), home.resolve(name));
     return "jdbc:derby:jar:(" + home.resolve(name) + ")db";
   }
 

@@ -5,9 +5,6 @@ import java.io.IOException;
 
 /** An open log under measurement. It reuses its space, so it can be written to for ever. */
 public interface Target extends Closeable {
-  /** The size of every contender's ring: several times a last-level cache. */
-  long RING_BYTES = 128L << 20;
-
   /** Returns the writer for one of {@code threads} threads, which appends this payload. */
   Writer writer(int thread, int threads, byte[] payload);
 

@@ -79,7 +79,7 @@ public final class Differential {
                 "folder",
                 folder.path(),
                 "ringMib",
-                effort.ringMib,
+                effort.ringMib(),
                 "timeEvery",
                 Race.TIME_EVERY));
     for (int round = 0; round < effort.rounds; round++) {

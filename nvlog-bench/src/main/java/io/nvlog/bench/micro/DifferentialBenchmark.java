@@ -73,6 +73,7 @@ public class DifferentialBenchmark {
     log = NvLogTarget.endless(scratch.path().resolve("log"), ringBytes, medium).open();
     writer = writer(log, differential, changedBytes);
     Priming.run(writer(log, false, 0), ringBytes / PAGE_BYTES, run);
+    Priming.run(writer, Long.MAX_VALUE, run);
   }
 
   /** Commits the change. */

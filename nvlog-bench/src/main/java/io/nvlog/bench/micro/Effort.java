@@ -1,7 +1,8 @@
 package io.nvlog.bench.micro;
 
-import io.nvlog.bench.contender.Target;
 import io.nvlog.bench.support.Positive;
+import io.nvlog.bench.support.RingOption;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that trade time for precision. */
@@ -20,33 +21,30 @@ public final class Effort {
       description = "How often the contenders take turns. Default: ${DEFAULT-VALUE}.")
   int rounds;
 
-  @Option(
-      names = "--ring-mib",
-      paramLabel = "N",
-      converter = Positive.class,
-      description = "The size of each contender's ring. Default: ${DEFAULT-VALUE}.")
-  int ringMib = (int) (Target.RING_BYTES >> 20);
+  @Mixin private final RingOption ring;
 
   /** Sets the defaults. */
   public Effort(int iterationMillis, int rounds) {
+    this(iterationMillis, rounds, new RingOption());
+  }
+
+  private Effort(int iterationMillis, int rounds, RingOption ring) {
+    this.ring = ring;
     this.iterationMillis = iterationMillis;
     this.rounds = rounds;
   }
 
   /** Returns the same with iterations of half the length. */
   public Effort halved() {
-    var half = new Effort(Math.ceilDiv(iterationMillis, 2), rounds);
-    half.ringMib = ringMib;
-    return half;
-  }
-
-  /** Returns the length of an iteration. */
-  public int iterationMillis() {
-    return iterationMillis;
+    return new Effort(Math.ceilDiv(iterationMillis, 2), rounds, ring);
   }
 
   /** Returns the size of each contender's ring. */
   public long ringBytes() {
-    return (long) ringMib << 20;
+    return ring.bytes();
+  }
+
+  int ringMib() {
+    return ring.mib();
   }
 }

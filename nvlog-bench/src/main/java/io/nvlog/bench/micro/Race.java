@@ -23,6 +23,8 @@ public final class Race {
   /** Rare enough to cost under a nanosecond each, and prime, so as to beat with nothing. */
   static final int TIME_EVERY = 61;
 
+  private static final int TIME_EVERY_WHEN_DELAYED = 7;
+
   private final Map<Contender, String> skipped = new EnumMap<>(Contender.class);
   private final Effort effort;
   private final Scratch folder;
@@ -93,7 +95,15 @@ public final class Race {
             "latencyNanos", job.latencyNanos(),
             "folder", folder.path(),
             "dax", dax,
-            "ringMib", effort.ringMib,
-            "timeEvery", job.contender().syncsDisk() ? 1 : TIME_EVERY));
+            "ringMib", effort.ringMib(),
+            "timeEvery", timeEvery(job)));
+  }
+
+  /** Slow commits are few, and can bear the clock. */
+  private static int timeEvery(Job job) {
+    if (job.contender().syncsDisk()) {
+      return 1;
+    }
+    return job.latencyNanos() > 0 ? TIME_EVERY_WHEN_DELAYED : TIME_EVERY;
   }
 }

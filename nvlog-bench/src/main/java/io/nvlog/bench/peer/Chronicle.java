@@ -32,6 +32,9 @@ public final class Chronicle implements Target {
   /** A writer reports what it wrote this rarely, so that the count costs nothing. */
   private static final int REPORT_BYTES = 1 << 20;
 
+  /** Its lock is not fair, and can starve a writer when threads outnumber the cores. */
+  private static final int LOCK_TIMEOUT_MILLIS = 60_000;
+
   private static final int PRETOUCH_BYTES = 16 << 20;
   private static final int PRETOUCH_PAUSE_NANOS = 500_000;
   private static final int PAGE = 4096;
@@ -64,6 +67,7 @@ public final class Chronicle implements Target {
             .blockSize(2 * fileBytes) // so that it does not have to map more in mid-file
             .timeProvider(() -> day() * CYCLE.lengthInMillis())
             .storeFileListener(this::deleteIfOld)
+            .timeoutMS(LOCK_TIMEOUT_MILLIS)
             .checkInterrupts(false)
             .build();
     pretoucher =

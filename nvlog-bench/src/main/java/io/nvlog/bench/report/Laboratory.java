@@ -81,7 +81,7 @@ record Laboratory(
   }
 
   private Figures allocation() throws IOException, InterruptedException {
-    var counts = new AllocationCommand(memory, disk, effort.iterationMillis()).measure();
+    var counts = new AllocationCommand(memory, disk, quick ? 250 : 500).measure();
     return new Figures(List.of(), List.of(), counts.perAppend(), List.of(counts.section()));
   }
 

@@ -89,9 +89,15 @@ record Sweeps(Contender nvlog, boolean quick) {
         bySize(peers, 6144));
   }
 
+  /** With 32 threads to few cores, Chronicle's spin lock starves a writer until it times out. */
   List<Job> pageCacheInMemory() {
     var both = List.of(NVLOG_PAGE_CACHE, CHRONICLE);
-    return quick ? byThreads(both, 1) : join(byThreads(both, 1, 8, 32), bySize(both, 64, 6144));
+    return quick
+        ? byThreads(both, 1)
+        : join(
+            byThreads(both, 1, 2, 8),
+            byThreads(List.of(NVLOG_PAGE_CACHE), 32),
+            bySize(both, 64, 6144));
   }
 
   List<Job> pageCacheOnDisk() {

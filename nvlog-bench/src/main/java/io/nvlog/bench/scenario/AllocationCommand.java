@@ -3,11 +3,11 @@ package io.nvlog.bench.scenario;
 import static io.nvlog.bench.support.Table.decimal;
 
 import io.nvlog.Medium;
-import io.nvlog.bench.contender.Target;
 import io.nvlog.bench.scenario.Allocation.Operation;
 import io.nvlog.bench.support.DiskOption;
 import io.nvlog.bench.support.MemoryOptions;
 import io.nvlog.bench.support.Positive;
+import io.nvlog.bench.support.RingOption;
 import io.nvlog.bench.support.Scratch;
 import io.nvlog.bench.support.Section;
 import io.nvlog.bench.support.Table;
@@ -35,12 +35,7 @@ public final class AllocationCommand implements Callable<Integer> {
       description = "How long to count, after a longer warm-up. Default: ${DEFAULT-VALUE}.")
   int millis;
 
-  @Option(
-      names = "--ring-mib",
-      paramLabel = "N",
-      converter = Positive.class,
-      description = "The size of the ring. Default: ${DEFAULT-VALUE}.")
-  int ringMib = (int) (Target.RING_BYTES >> 20);
+  @Mixin private final RingOption ring = new RingOption();
 
   /**
    * What was counted.
@@ -68,8 +63,8 @@ public final class AllocationCommand implements Callable<Integer> {
 
   /** Counts on each medium. */
   public Counts measure() throws IOException, InterruptedException {
-    try (Scratch inMemory = memory.scratch(ringBytes());
-        Scratch onDisk = disk.scratch(ringBytes())) {
+    try (Scratch inMemory = memory.scratch(ring.bytes());
+        Scratch onDisk = disk.scratch(ring.bytes())) {
       String caveat = memory.verify(inMemory);
       var table = new Table("medium", "operation", "B by the writer", "B by other threads");
       var perAppend = new LinkedHashMap<String, Double>();
@@ -83,17 +78,13 @@ public final class AllocationCommand implements Callable<Integer> {
     }
   }
 
-  private long ringBytes() {
-    return (long) ringMib << 20;
-  }
-
   /** Adds a row, and returns the writer's bytes. */
   private double count(Medium medium, Operation operation, Scratch parent, Table table)
       throws IOException, InterruptedException {
     System.err.println("Counting: " + medium + ", " + operation.label);
     try (Scratch folder = Scratch.in(parent.path(), 0)) {
       var bytes =
-          Allocation.measure(folder.path().resolve("log"), medium, operation, millis, ringBytes());
+          Allocation.measure(folder.path().resolve("log"), medium, operation, millis, ring.bytes());
       table.row(
           medium.name(),
           operation.label,

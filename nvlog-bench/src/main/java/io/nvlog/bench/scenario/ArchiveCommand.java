@@ -6,11 +6,11 @@ import static io.nvlog.bench.support.Table.whole;
 import io.nvlog.NvLog;
 import io.nvlog.NvLogBuilder;
 import io.nvlog.bench.contender.NvLogTarget;
-import io.nvlog.bench.contender.Target;
 import io.nvlog.bench.support.DiskOption;
 import io.nvlog.bench.support.MemoryOptions;
 import io.nvlog.bench.support.Payloads;
 import io.nvlog.bench.support.Positive;
+import io.nvlog.bench.support.RingOption;
 import io.nvlog.bench.support.Samples;
 import io.nvlog.bench.support.Scratch;
 import io.nvlog.bench.support.Section;
@@ -55,12 +55,7 @@ public final class ArchiveCommand implements Callable<Integer> {
       description = "How often the two logs take turns. Default: ${DEFAULT-VALUE}.")
   int rounds;
 
-  @Option(
-      names = "--ring-mib",
-      paramLabel = "N",
-      converter = Positive.class,
-      description = "The size of the ring. Default: ${DEFAULT-VALUE}.")
-  int ringMib = (int) (Target.RING_BYTES >> 20);
+  @Mixin private final RingOption ring = new RingOption();
 
   private final byte[] payload = Payloads.of(256);
 
@@ -84,8 +79,8 @@ public final class ArchiveCommand implements Callable<Integer> {
 
   /** Measures at each rate, and then with no pauses. */
   public Section measure() throws IOException {
-    try (Scratch rings = memory.scratch(ringBytes());
-        Scratch archives = disk.scratch((LAPS + 2) * ringBytes())) {
+    try (Scratch rings = memory.scratch(ring.bytes());
+        Scratch archives = disk.scratch((LAPS + 2) * ring.bytes())) {
       String caveat = memory.verify(rings);
       var table =
           new Table(
@@ -110,15 +105,15 @@ public final class ArchiveCommand implements Callable<Integer> {
     var with = new Samples();
     var reached = new Samples();
     for (int round = 0; round < rounds; round++) {
-      try (Scratch ring = Scratch.in(rings.path(), 0)) {
-        var builder = NvLogTarget.endless(fileIn(ring), ringBytes(), memory.medium());
+      try (Scratch folder = Scratch.in(rings.path(), 0)) {
+        var builder = NvLogTarget.endless(fileIn(folder), ring.bytes(), memory.medium());
         without.add(run(builder, bytesPerSecond).nanosPerAppend());
       }
-      try (Scratch ring = Scratch.in(rings.path(), 0);
+      try (Scratch folder = Scratch.in(rings.path(), 0);
           Scratch archive = Scratch.in(archives.path(), 0)) {
         var builder =
-            NvLog.builder(fileIn(ring))
-                .capacity(ringBytes())
+            NvLog.builder(fileIn(folder))
+                .capacity(ring.bytes())
                 .medium(memory.medium())
                 .archiveTo(archive.path().resolve("segments"));
         PacedRun run = run(builder, bytesPerSecond);
@@ -138,13 +133,9 @@ public final class ArchiveCommand implements Callable<Integer> {
 
   private PacedRun run(NvLogBuilder builder, double bytesPerSecond) throws IOException {
     try (NvLog log = builder.open()) {
-      PacedRun.of(log, payload, ringBytes(), bytesPerSecond); // the first lap faults the pages in
-      return PacedRun.of(log, payload, LAPS * ringBytes(), bytesPerSecond);
+      PacedRun.of(log, payload, ring.bytes(), bytesPerSecond); // the first lap faults the pages in
+      return PacedRun.of(log, payload, LAPS * ring.bytes(), bytesPerSecond);
     }
-  }
-
-  private long ringBytes() {
-    return (long) ringMib << 20;
   }
 
   private static Path fileIn(Scratch folder) {

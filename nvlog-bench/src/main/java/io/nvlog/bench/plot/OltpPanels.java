@@ -13,11 +13,14 @@ import java.util.function.Function;
 import org.jfree.chart.JFreeChart;
 import org.jfree.chart.axis.CategoryAxis;
 import org.jfree.chart.axis.NumberAxis;
+import org.jfree.chart.labels.ItemLabelAnchor;
+import org.jfree.chart.labels.ItemLabelPosition;
 import org.jfree.chart.labels.StandardCategoryItemLabelGenerator;
 import org.jfree.chart.plot.CategoryPlot;
 import org.jfree.chart.plot.PlotOrientation;
 import org.jfree.chart.renderer.category.BarRenderer;
 import org.jfree.chart.renderer.category.StandardBarPainter;
+import org.jfree.chart.ui.TextAnchor;
 import org.jfree.data.category.DefaultCategoryDataset;
 
 /** Each configuration's throughput as a multiple of stock Derby's on a disk. */
@@ -45,7 +48,7 @@ final class OltpPanels {
             all.stream().filter(result -> result.benchmark() == Benchmark.TATP).toList(),
             result -> result.readPercent() + "% reads");
     sheet.write(
-        "Derby's throughput, over stock Derby's on a disk (higher is better)",
+        "Derby on NVRAM (PMEM): throughput over stock Derby's on a disk (higher is better)",
         workloads.getPlot(),
         List.of(workloads, tatp));
   }
@@ -55,7 +58,7 @@ final class OltpPanels {
     var renderer = new BarRenderer();
     for (Result result : results) {
       String name = result.configuration().label();
-      bars.addValue(result.transactionsPerSecond() / onDisk(result), name, group.apply(result));
+      bars.addValue(multiple(result), name, group.apply(result));
       renderer.setSeriesPaint(bars.getRowIndex(name), colour(result.configuration()));
     }
     renderer.setBarPainter(new StandardBarPainter());
@@ -66,6 +69,8 @@ final class OltpPanels {
             "{2}x", new DecimalFormat("0.0", DecimalFormatSymbols.getInstance(Locale.ROOT))));
     renderer.setDefaultItemLabelFont(Sheet.TEXT.deriveFont(10f));
     renderer.setDefaultItemLabelsVisible(true);
+    renderer.setDefaultPositiveItemLabelPosition(
+        new ItemLabelPosition(ItemLabelAnchor.OUTSIDE3, TextAnchor.CENTER_LEFT));
 
     var groups = new CategoryAxis();
     groups.setCategoryMargin(0.18);
@@ -73,12 +78,16 @@ final class OltpPanels {
     groups.setUpperMargin(0.01);
     groups.setMaximumCategoryLabelWidthRatio(0.4f);
     var multiple = new NumberAxis();
-    multiple.setUpperMargin(0.14);
+    multiple.setRange(0, 1.15 * all.stream().mapToDouble(this::multiple).max().orElseThrow());
     multiple.setVisible(false);
     var plot = new CategoryPlot(bars, groups, multiple, renderer);
     plot.setOrientation(PlotOrientation.HORIZONTAL);
     plot.setRangeGridlinesVisible(false);
     return Sheet.panel(heading, plot, groups, multiple);
+  }
+
+  private double multiple(Result result) {
+    return result.transactionsPerSecond() / onDisk(result);
   }
 
   private double onDisk(Result result) {

@@ -138,6 +138,9 @@
                 <nvlog.libraryJar>${project.build.directory}/${project.build.finalName}.jar</nvlog.libraryJar>
                 <nvlog.mavenJavaHome>${java.home}</nvlog.mavenJavaHome>
               </systemPropertyVariables>
+              <properties>
+                <configurationParameters>jqwik.database = target/jqwik-database</configurationParameters>
+              </properties>
             </configuration>
           </execution>
         </executions>

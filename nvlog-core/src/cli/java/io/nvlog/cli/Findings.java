@@ -9,6 +9,7 @@ import io.nvlog.cli.output.Amounts;
 import io.nvlog.cli.output.Json;
 import io.nvlog.cli.output.Terminal;
 import java.io.IOException;
+import java.util.StringJoiner;
 
 /** Prints what is wrong with a log as it is found, the same for every command, and counts it. */
 final class Findings {
@@ -125,15 +126,19 @@ final class Findings {
         .with("lostTransactions", lostTransactions);
   }
 
-  /** Returns the counts in words. */
+  /** Returns the counts that are not zero, in words. */
   String counts() {
-    return "%s (%s) with all that was in %s, %s that can be named, %s"
-        .formatted(
-            Amounts.count(damagedRanges, "damaged range"),
-            Amounts.bytes(damagedBytes),
-            damagedRanges == 1 ? "it" : "them",
-            Amounts.count(lostTransactions, "lost transaction"),
-            Amounts.count(problems, "file problem"));
+    StringJoiner parts = new StringJoiner(", ");
+    if (damagedRanges > 0) {
+      parts.add(Amounts.bytes(damagedBytes) + " in " + Amounts.count(damagedRanges, "range"));
+    }
+    if (lostTransactions > 0) {
+      parts.add(Amounts.count(lostTransactions, "partly readable transaction"));
+    }
+    if (problems > 0) {
+      parts.add(Amounts.count(problems, "problem") + " with a file or a header");
+    }
+    return parts.toString();
   }
 
   /** Returns where the last damaged range ends, or 0. */

@@ -129,8 +129,8 @@ final class SalvageCommand extends LogCommand {
       findings.note(
           "the new log's archive is " + block.archive().folder() + ", which may be moved");
     }
-    if (block.capacity() > subject.block().capacity()) {
-      findings.note("the new ring has " + Amounts.bytes(block.capacity()) + ", to hold it all");
+    if (block.capacity() > subject.block().capacity() || subject.state() == Subject.State.ARCHIVE) {
+      findings.note("the new ring's capacity is " + Amounts.bytes(block.capacity()));
     }
     findings.print(
         findings.counts(summary),
@@ -141,7 +141,7 @@ final class SalvageCommand extends LogCommand {
                 plan.checkpointLsn(),
                 findings.exitCode() == Exit.OK
                     ? "No damage was found"
-                    : "Left behind: " + findings.counts()));
+                    : "The original is DAMAGED: " + findings.counts()));
   }
 
   private record PrintedLosses(Findings findings) implements Plan.Losses {

@@ -11,6 +11,7 @@ import io.nvlog.internal.format.Superblock.ArchiveSetting;
 import io.nvlog.internal.format.Superblock.Checkpoint;
 import io.nvlog.internal.format.SuperblockLayout.Header;
 import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.recovery.RingFiles;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -162,7 +163,7 @@ final class ArchiveSurvey {
     long startLsn = startLsn(Superblock.FIRST_LSN);
     long endLsn = endLsn(startLsn);
     Superblock block =
-        Superblock.fresh(identity, Superblock.MIN_CAPACITY, ArchiveSetting.NONE)
+        Superblock.fresh(identity, RingFiles.DEFAULT_CAPACITY, ArchiveSetting.NONE)
             .withCheckpoint(new Checkpoint(startLsn, startLsn, new byte[0]))
             .withHead(endLsn)
             .withHorizon(endLsn);

@@ -41,21 +41,19 @@ final class RingWriter implements Walk.Listener {
   /** Creates the file, with every block allocated, and syncs it. */
   static void write(Disk disk, Path path, Superblock block, Plan plan, Walk walk, Meter meter)
       throws IOException {
-    try (Disk.Output output =
-        disk.create(path, SuperblockLayout.HEADER_LENGTH + block.capacity())) {
+    try (Disk.Output output = disk.create(path, SuperblockLayout.HEADER_LENGTH + block.capacity());
+        FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE)) {
       output.write(SuperblockLayout.encodeHeader(block), SuperblockLayout.HEADER_LENGTH);
       byte[] zeros = new byte[CHUNK_LENGTH];
       for (long done = 0; done < block.capacity(); done += CHUNK_LENGTH) {
         meter.advance("allocating", done, block.capacity());
         output.write(zeros, (int) Math.min(CHUNK_LENGTH, block.capacity() - done));
       }
-    }
-    try (FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE)) {
       RingWriter writer = new RingWriter(file, block, plan);
       walk.run("copying", plan.startLsn(), writer);
       writer.skipTo(block.horizonLsn());
       writer.flush();
-      file.force(true);
+      output.sync();
     }
   }
 

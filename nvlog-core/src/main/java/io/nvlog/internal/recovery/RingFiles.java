@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes, reads and blanks whole ring files and devices. */
 public final class RingFiles {
-  private static final long DEFAULT_CAPACITY = 64L << 20;
+  /** The capacity of a new file, unless its user gives one. */
+  public static final long DEFAULT_CAPACITY = 64L << 20;
+
   private static final int HEADER_LENGTH = SuperblockLayout.HEADER_LENGTH;
 
   /** Larger writes make larger folios, and a sync of a mapping writes whole folios. */

@@ -14,8 +14,10 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.logging.LogManager;
@@ -26,6 +28,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Parses a command line, runs its command, and turns any failure into one line and a code. */
@@ -50,6 +53,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  java -jar nvlog-cli.jar dump --help"
     })
 public final class Main {
+  private static final String DENIED = ": permission denied; run this as the log's owner";
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -114,6 +119,7 @@ public final class Main {
             .addSubcommand(new DumpCommand())
             .addSubcommand(new VerifyCommand())
             .addSubcommand(new SalvageCommand())
+            .registerConverter(Path.class, Main::path)
             .setExpandAtFiles(false);
     ParseResult parsed = root.parseArgs(args);
     CommandLine chosen = parsed.asCommandLineList().getLast();
@@ -135,6 +141,15 @@ public final class Main {
     return wantsHelp ? Exit.OK : Exit.USAGE;
   }
 
+  private static Path path(String name) {
+    try {
+      return Path.of(name);
+    } catch (InvalidPathException e) {
+      throw new TypeConversionException(
+          "this locale cannot spell '" + name + "'; set LC_ALL=C.UTF-8");
+    }
+  }
+
   private static String describe(ParameterException e) {
     CommandLine command = e.getCommandLine();
     if (command.getParent() != null) {
@@ -150,12 +165,13 @@ public final class Main {
   /** The JDK names some failures only by their class. */
   private static String describe(IOException e) {
     if (!(e instanceof FileSystemException failure) || failure.getReason() != null) {
-      return Objects.requireNonNullElse(e.getMessage(), e.toString());
+      return Objects.requireNonNullElse(e.getMessage(), e.toString())
+          .replace(" (Permission denied)", DENIED);
     }
     return failure.getFile()
         + switch (failure) {
           case NoSuchFileException _ -> ": no such file or folder";
-          case AccessDeniedException _ -> ": permission denied; run this as the log's owner";
+          case AccessDeniedException _ -> DENIED;
           case NotDirectoryException _ -> ": not a folder";
           default -> ": " + failure.getClass().getSimpleName();
         };

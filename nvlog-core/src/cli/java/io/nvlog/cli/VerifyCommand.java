@@ -60,7 +60,9 @@ final class VerifyCommand extends LogCommand {
         "%s: %s. LSN %d to %d has %s, %s and %d unfinished"
             .formatted(
                 file,
-                sound ? "no damage" : "DAMAGED: " + findings.counts(),
+                sound
+                    ? "no damage" + (tally.overtakenBytes > 0 ? " in what was read" : "")
+                    : "DAMAGED: " + findings.counts(),
                 subject.startLsn(),
                 subject.endLsn(),
                 Amounts.count(tally.frames, "frame"),

@@ -42,6 +42,7 @@ class CommandLineTest {
     Tool.run("dump", "x", "--from", "9", "--to", "8").fails(2, "is after --to");
     Tool.run("dump", "x", "--from", "0000000000001000").fails(2, "not an LSN");
     Tool.run("dump", "x", "--tx", "9".repeat(20)).fails(2, "too large");
+    Tool.run("info", "\ud800").fails(2, "LC_ALL");
     Tool.run("dump", "x", "--max-bytes=-1").fails(2, "must not be negative");
     Tool.run("probe", folder, "--millis", 0).fails(2, "must be positive");
   }

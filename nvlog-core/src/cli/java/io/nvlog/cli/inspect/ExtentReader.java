@@ -2,7 +2,8 @@ package io.nvlog.cli.inspect;
 
 import static java.util.Objects.requireNonNull;
 
-import io.nvlog.internal.format.FrameSource;
+import io.nvlog.LsnRange;
+import io.nvlog.internal.format.BlockSource;
 import io.nvlog.internal.medium.Disk;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -18,21 +19,19 @@ import org.jspecify.annotations.Nullable;
  * Reads adjoining extents by LSN. What is absent or unreadable comes as zeros, in which no frame is
  * whole, so that a walk goes on past it.
  */
-final class ExtentReader implements FrameSource {
+final class ExtentReader extends BlockSource {
   private static final int BLOCK_LENGTH = 256 << 10;
   private static final int PAGE_LENGTH = 4096;
 
   private final Disk disk;
   private final NavigableMap<Long, Extent> extents = new TreeMap<>();
   private final NavigableMap<Long, String> faults = new TreeMap<>();
-  private final byte[] block = new byte[BLOCK_LENGTH];
 
-  private long blockLsn;
-  private int blockLength;
   private @Nullable Path openPath;
   private @Nullable FileBytes openFile;
 
   ExtentReader(Disk disk, List<Extent> extents) {
+    super(BLOCK_LENGTH);
     this.disk = disk;
     extents.forEach(extent -> this.extents.put(extent.fromLsn(), extent));
   }
@@ -48,48 +47,41 @@ final class ExtentReader implements FrameSource {
   }
 
   @Override
-  public void read(long lsn, byte[] target, int from, int length) throws IOException {
-    for (int done = 0; done < length; ) {
-      long next = lsn + done;
-      if (next < blockLsn || next >= blockLsn + blockLength) {
-        loadBlock(next);
-      }
-      int part = (int) Math.min(length - done, blockLsn + blockLength - next);
-      System.arraycopy(block, (int) (next - blockLsn), target, from + done, part);
-      done += part;
-    }
-  }
-
-  private void loadBlock(long lsn) throws IOException {
+  protected LsnRange loadBlock(long lsn, byte[] block) throws IOException {
     Extent extent = extentOf(lsn);
     if (lsn >= extent.toLsn()) {
       throw new IllegalArgumentException("LSN " + lsn + " is past the end, " + extent.toLsn());
     }
     FileBytes file = extent.absence() == null ? open(extent.file()) : null;
-    blockLsn = Math.max(extent.fromLsn(), lsn & -BLOCK_LENGTH);
-    blockLength = (int) (Math.min(extent.toLsn(), (lsn | (BLOCK_LENGTH - 1)) + 1) - blockLsn);
+    long blockLsn = Math.max(extent.fromLsn(), lsn & -BLOCK_LENGTH);
+    long endLsn = Math.min(extent.toLsn(), (lsn & -BLOCK_LENGTH) + BLOCK_LENGTH);
+    Extent part = extent.slice(blockLsn, endLsn);
+    int length = (int) (endLsn - blockLsn);
     if (file == null) {
       Arrays.fill(block, (byte) 0);
-      return;
+    } else {
+      try {
+        file.input().read(part.offset(), block, 0, length);
+      } catch (IOException e) {
+        loadPageByPage(file, part, block);
+      }
     }
-    try {
-      file.input().read(extent.offsetOf(blockLsn), block, 0, blockLength);
-    } catch (IOException e) {
-      loadPageByPage(file, extent.offsetOf(blockLsn));
-    }
+    return new LsnRange(blockLsn, endLsn);
   }
 
   /** One bad sector must not cost the rest of its block. */
-  private void loadPageByPage(FileBytes file, long offset) {
-    for (int at = 0; at < blockLength; ) {
-      int length = (int) Math.min(blockLength - at, PAGE_LENGTH - (offset + at) % PAGE_LENGTH);
+  private void loadPageByPage(FileBytes file, Extent part, byte[] block) {
+    for (long lsn = part.fromLsn(); lsn < part.toLsn(); ) {
+      long offset = part.offsetOf(lsn);
+      int at = (int) (lsn - part.fromLsn());
+      int length = (int) Math.min(part.toLsn() - lsn, PAGE_LENGTH - offset % PAGE_LENGTH);
       try {
-        file.input().read(offset + at, block, at, length);
+        file.input().read(offset, block, at, length);
       } catch (IOException e) {
         Arrays.fill(block, at, at + length, (byte) 0);
-        faults.put(blockLsn + at, e.getMessage() == null ? "it ends early" : e.getMessage());
+        faults.put(lsn, e.getMessage() == null ? "it ends early" : e.getMessage());
       }
-      at += length;
+      lsn += length;
     }
   }
 

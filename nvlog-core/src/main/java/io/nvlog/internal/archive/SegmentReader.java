@@ -1,7 +1,8 @@
 package io.nvlog.internal.archive;
 
+import io.nvlog.LsnRange;
 import io.nvlog.error.LogDamagedException;
-import io.nvlog.internal.format.FrameSource;
+import io.nvlog.internal.format.BlockSource;
 import io.nvlog.internal.format.SegmentHeader;
 import io.nvlog.internal.medium.Disk;
 import io.nvlog.internal.medium.Resources;
@@ -12,50 +13,35 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an archive by LSN, with one segment open and one block of it in memory. */
-final class SegmentReader implements FrameSource {
+final class SegmentReader extends BlockSource {
   private static final int BLOCK_LENGTH = 32 << 10;
 
   private final Disk disk;
   private final Archive archive;
-  private final byte[] block = new byte[BLOCK_LENGTH];
 
   private @Nullable OpenSegment open;
-  private long blockLsn;
-  private int blockLength;
 
   private record OpenSegment(Disk.Input input, long fromLsn, long toLsn) {}
 
   SegmentReader(Disk disk, Archive archive) {
+    super(BLOCK_LENGTH);
     this.disk = disk;
     this.archive = archive;
   }
 
-  @Override
-  public void read(long lsn, byte[] target, int from, int length) throws IOException {
-    for (int done = 0; done < length; ) {
-      long next = lsn + done;
-      if (next < blockLsn || next >= blockLsn + blockLength) {
-        loadBlock(next);
-      }
-      int part = (int) Math.min(length - done, blockLsn + blockLength - next);
-      System.arraycopy(block, (int) (next - blockLsn), target, from + done, part);
-      done += part;
-    }
-  }
-
   /** Blocks are aligned, so that a walk backwards gains from them too. */
-  private void loadBlock(long lsn) throws IOException {
+  @Override
+  protected LsnRange loadBlock(long lsn, byte[] block) throws IOException {
     OpenSegment segment = segmentOf(lsn);
     long offset = (lsn - segment.fromLsn()) & -BLOCK_LENGTH;
-    blockLength = 0;
-    blockLsn = segment.fromLsn() + offset;
+    long blockLsn = segment.fromLsn() + offset;
     int length = (int) Math.min(BLOCK_LENGTH, segment.toLsn() - blockLsn);
     try {
       segment.input().read(SegmentHeader.LENGTH + offset, block, 0, length);
     } catch (EOFException e) {
       throw archive.missing(lsn);
     }
-    blockLength = length;
+    return new LsnRange(blockLsn, blockLsn + length);
   }
 
   private OpenSegment segmentOf(long lsn) throws IOException {

@@ -210,6 +210,15 @@
               <onlyModified>true</onlyModified>
               <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
               <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              <!-- japicmp does not know that nobody else can implement a sealed interface. -->
+              <overrideCompatibilityChangeParameters>
+                <overrideCompatibilityChangeParameter>
+                  <compatibilityChange>METHOD_ADDED_TO_INTERFACE</compatibilityChange>
+                  <binaryCompatible>true</binaryCompatible>
+                  <sourceCompatible>true</sourceCompatible>
+                  <semanticVersionLevel>MINOR</semanticVersionLevel>
+                </overrideCompatibilityChangeParameter>
+              </overrideCompatibilityChangeParameters>
               <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
               <excludes>
                 <exclude>io.nvlog.internal</exclude>

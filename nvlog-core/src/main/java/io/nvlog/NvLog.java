@@ -68,15 +68,15 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
 
   /**
    * Replays a kept archive, with no ring: the transactions whose commit LSN is from {@code fromLsn}
-   * to {@code toLsn}, both included. {@link Long#MAX_VALUE} means the end of the archive.
+   * to {@code lastLsn}, both included. {@link Long#MAX_VALUE} means the end of the archive.
    *
    * @return the LSN from which a later replay would go on
    * @throws LogTruncatedException if the archive starts after {@code fromLsn}
    * @throws LogDamagedException if a segment in that range is missing or damaged
    */
-  static long replayArchive(Path folder, long fromLsn, long toLsn, RecordHandler handler)
+  static long replayArchive(Path folder, long fromLsn, long lastLsn, RecordHandler handler)
       throws IOException {
-    return new Administration(Host.system()).replayArchive(folder, fromLsn, toLsn, handler);
+    return new Administration(Host.system()).replayArchive(folder, fromLsn, lastLsn, handler);
   }
 
   /**
@@ -135,8 +135,8 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
   /**
    * Declares that the transactions that committed below {@code lsn} are no longer needed, and frees
    * their space. It works on a full log, is on stable storage on return, and cuts no transaction
-   * that is open or commits later. It carries no state. If {@code lsn} is not above {@link
-   * #checkpointLsn()}, the checkpoint and its state stay as they are.
+   * that is open or commits later. It clears the last checkpoint's state. If {@code lsn} is not
+   * above {@link #checkpointLsn()}, the checkpoint and its state stay as they are.
    *
    * @throws IllegalArgumentException if {@code lsn} is beyond {@link #endLsn()}
    */
@@ -166,22 +166,26 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
   /**
    * Gives the handler the records of every transaction that committed at or after the checkpoint
    * and before this call: whole transactions, in commit order, less what they rolled back.
+   *
+   * @return the position from which {@link #tail} or another replay goes on
    */
-  void replay(RecordHandler handler) throws IOException;
+  long replay(RecordHandler handler) throws IOException;
 
   /**
    * As {@link #replay(RecordHandler)}, for the commits at or after {@code fromLsn}.
    *
    * @throws LogTruncatedException if a checkpoint has freed any of them
+   * @throws IllegalArgumentException if {@code fromLsn} is beyond {@link #endLsn()}
    */
-  void replay(long fromLsn, RecordHandler handler) throws IOException;
+  long replay(long fromLsn, RecordHandler handler) throws IOException;
 
   /**
    * Follows the commits at or after {@code position} as they become durable. A tail does not hold
    * back truncation.
    *
-   * @param position a saved {@link LogTail#position()}, {@link #checkpointLsn()} or {@link
-   *     #endLsn()}
+   * @param position a saved {@link LogTail#position()}, {@link #checkpointLsn()}, {@link #endLsn()}
+   *     or what a replay returned
+   * @throws IllegalArgumentException if it is beyond {@link #endLsn()}
    */
   LogTail tail(long position) throws IOException;
 
@@ -216,6 +220,12 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
   /** Returns the longest payload allowed: a quarter of the ring, and at most 64 MiB. */
   int maxRecordLength();
 
+  /** Returns the ring's file or device, as an absolute path. */
+  Path file();
+
+  /** Returns when a transaction's records become durable. */
+  FlushPolicy flushPolicy();
+
   /** Returns the identity that the log got when it was created. */
   UUID id();
 
@@ -236,8 +246,8 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
 
   /**
    * Waits for the writes under way, puts everything on stable storage and releases the file. Open
-   * transactions are left uncommitted, and later calls throw {@link LogClosedException}. Closing
-   * again does nothing.
+   * transactions are left uncommitted, and later calls that read or write throw {@link
+   * LogClosedException}. Closing again does nothing.
    */
   @Override
   void close() throws IOException;

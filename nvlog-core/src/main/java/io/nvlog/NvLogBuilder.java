@@ -8,6 +8,8 @@ import io.nvlog.error.LogLockedException;
 import io.nvlog.error.MediumUnavailableException;
 import io.nvlog.internal.api.BuilderImpl;
 import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -71,8 +73,11 @@ public sealed interface NvLogBuilder permits BuilderImpl {
   NvLogBuilder emulatedWriteLatency(Duration latency);
 
   /**
-   * Creates the log, or opens and recovers it. A refusal changes no data.
+   * Creates the log, or opens and recovers it. What it recovers is on stable storage when this
+   * returns, unless the log is opened read-only. A refusal changes no data.
    *
+   * @throws NoSuchFileException if the folder is missing, or a log that has to exist
+   * @throws FileAlreadyExistsException if a log that has to be new exists
    * @throws LogLockedException if it is open already, in this process or another
    * @throws LogDamagedException if acknowledged data is damaged or missing
    * @throws LogFormatException if the file is not a log, or has a newer format

@@ -1,5 +1,6 @@
 package io.nvlog;
 
+import io.nvlog.error.LogFullException;
 import io.nvlog.error.NotWrittenException;
 import io.nvlog.internal.api.TransactionImpl;
 import java.io.Closeable;
@@ -17,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
  * no free space. Using a transaction that has ended throws {@link IllegalStateException}.
  */
 public sealed interface Transaction extends Closeable permits TransactionImpl {
-  /** Adds a record, and returns its LSN. */
+  /** Adds a copy of a record, and returns its LSN. */
   default long append(byte[] payload) throws IOException {
     return append(payload, 0, payload.length);
   }
@@ -44,6 +45,8 @@ public sealed interface Transaction extends Closeable permits TransactionImpl {
    * Takes back the records after a savepoint, durably. The transaction stays open.
    *
    * @throws IllegalArgumentException if the savepoint is another transaction's, or was rolled back
+   * @throws LogFullException if the log has no room to note the rollback; {@link #abort()} always
+   *     has, and so has a transaction of {@link io.nvlog.engine.AriesLog}
    */
   void rollbackTo(long savepoint) throws IOException;
 

@@ -12,7 +12,7 @@
  *     tx.commit();
  *   }
  *
- *   long lsn = log.endLsn();
+ *   long lsn = log.endLsn();                                        // while no other thread writes
  *   saveSnapshot();
  *   log.checkpoint(lsn);                                            // frees the space
  * }

@@ -35,6 +35,14 @@ class LogSpaceTest {
   @TempDir Path folder;
 
   @Test
+  void logTellsItsFileAndItsFlushPolicy() throws IOException {
+    try (NvLog log = small(folder, Medium.PAGE_CACHE).flushPolicy(FlushPolicy.ON_INSERT).open()) {
+      assertThat(log.file()).isEqualTo(ring(folder).toRealPath());
+      assertThat(log.flushPolicy()).isEqualTo(FlushPolicy.ON_INSERT);
+    }
+  }
+
+  @Test
   void aNewRingIsFullSizedAndOwnerOnly() throws IOException {
     try (NvLog log = small(folder, Medium.AUTO).capacity(MIB + 1).open()) {
       assertThat(log.recoveryReport().created()).isTrue();

@@ -33,6 +33,21 @@ class ReaderTest {
   @TempDir Path folder;
 
   @OnEachMedium
+  void tailGoesOnWhereReplayStopped(Medium medium) throws Exception {
+    try (NvLog log = small(folder, medium).open()) {
+      log.append(bytes("replayed"));
+      long position = log.replay(_ -> log.append(bytes("meanwhile")));
+      List<byte[]> followed = new ArrayList<>();
+      try (LogTail tail = log.tail(position)) {
+        assertThat(tail.poll(Duration.ZERO, record -> followed.add(record.toByteArray()))).isTrue();
+        assertThat(tail.poll(Duration.ZERO, record -> followed.add(record.toByteArray())))
+            .isFalse();
+      }
+      assertThat(followed).containsExactly(bytes("meanwhile"));
+    }
+  }
+
+  @OnEachMedium
   void recordsAreReadByLsnWhetherCommittedOrNot(Medium medium) throws IOException {
     try (NvLog log = small(folder, medium).open();
         Transaction tx = log.begin()) {

@@ -9,9 +9,11 @@ import java.io.IOException;
 /**
  * Transactions that can be undone, for an engine that writes uncommitted pages. Thread-safe.
  *
- * <p>The engine keeps three rules. It stamps a page with the LSN of each record that it applies. It
- * calls {@link NvLog#flush(long)} with that stamp before it writes the page. And it gives {@link
- * NvLog#checkpoint(long)} an LSN below which every change is in the synced pages.
+ * <p>The engine keeps four rules. It stamps a page with the LSN of each record that it applies. It
+ * calls {@link NvLog#flush(long)} with that stamp before it writes the page. It gives {@link
+ * NvLog#checkpoint(long)} an LSN below which every change is in the synced pages, so it also writes
+ * pages that are never evicted. And if open transactions can share a page, it uses {@link
+ * io.nvlog.FlushPolicy#ON_INSERT}.
  */
 public sealed interface AriesLog permits AriesLogImpl {
   /**

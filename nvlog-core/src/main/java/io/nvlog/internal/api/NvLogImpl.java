@@ -1,6 +1,7 @@
 package io.nvlog.internal.api;
 
 import io.nvlog.Durability;
+import io.nvlog.FlushPolicy;
 import io.nvlog.LogRecord;
 import io.nvlog.LogStatistics;
 import io.nvlog.LogTail;
@@ -23,6 +24,7 @@ import io.nvlog.internal.ring.Superblocks;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -101,7 +103,7 @@ public final class NvLogImpl implements NvLog {
     reader.checkReached(lsn);
     if (state.length > MAX_CHECKPOINT_STATE) {
       throw new TooLargeException(
-          running.opened().status().file(),
+          file(),
           "a checkpoint's state of %d bytes is over the limit of %d"
               .formatted(state.length, MAX_CHECKPOINT_STATE));
     }
@@ -122,22 +124,23 @@ public final class NvLogImpl implements NvLog {
   public void archiveNow() throws IOException {
     writer.checkWritable();
     if (running.opened().archive() == null) {
-      throw new IllegalStateException(running.opened().status().file() + " has no archive");
+      throw new IllegalStateException(file() + " has no archive");
     }
     running.truncation().archiveUpTo(endLsn());
   }
 
   @Override
-  public void replay(RecordHandler handler) throws IOException {
-    replay(checkpointLsn(), handler);
+  public long replay(RecordHandler handler) throws IOException {
+    return replay(checkpointLsn(), handler);
   }
 
   @Override
-  public void replay(long fromLsn, RecordHandler handler) throws IOException {
+  public long replay(long fromLsn, RecordHandler handler) throws IOException {
     try (Commits commits = reader.commitsFrom(fromLsn)) {
       long endLsn = reader.settledEnd();
       writer.awaitDurable(endLsn - 1); // never show a commit that a crash could take back
       commits.visitAll(endLsn, endLsn, RecordImpl.visitor(handler));
+      return commits.position();
     }
   }
 
@@ -180,6 +183,16 @@ public final class NvLogImpl implements NvLog {
   }
 
   @Override
+  public Path file() {
+    return running.opened().status().file();
+  }
+
+  @Override
+  public FlushPolicy flushPolicy() {
+    return running.options().flushPolicy();
+  }
+
+  @Override
   public UUID id() {
     return superblocks.current().identity().id();
   }
@@ -216,6 +229,6 @@ public final class NvLogImpl implements NvLog {
 
   @Override
   public String toString() {
-    return "NvLog[%s, %s, %s]".formatted(running.opened().status().file(), medium(), durability());
+    return "NvLog[%s, %s, %s]".formatted(file(), medium(), durability());
   }
 }

@@ -129,6 +129,11 @@ public final class RunningLog implements Closeable {
     return opened;
   }
 
+  /** Returns how it was told to run. */
+  public RunOptions options() {
+    return options;
+  }
+
   /** Returns the ring's space. */
   public Space space() {
     return space;

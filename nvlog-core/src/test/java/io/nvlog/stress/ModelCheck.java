@@ -5,7 +5,10 @@ import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.f
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.monitor.CheckpointEvent;
+import io.nvlog.internal.monitor.Messages;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jetbrains.kotlinx.lincheck.Actor;
@@ -30,6 +33,8 @@ public final class ModelCheck {
 
   /** Takes the number of interleavings, then the names of races. A failure prints its trace. */
   public static void main(String[] args) throws NoSuchMethodException {
+    Messages.log(
+        Level.DEBUG, Path.of(""), "logging reads files to start, which a race may not", null);
     for (String name : List.of(args).subList(1, args.length)) {
       race = Race.valueOf(name);
       System.out.println("checking " + race);
@@ -56,7 +61,10 @@ public final class ModelCheck {
             forClasses(Frame.class.getName(), SuperblockLayout.class.getName())
                 .allMethods()
                 .ignore())
-        .addGuarantee(forClasses(CheckpointEvent.class.getName()).allMethods().ignore())
+        .addGuarantee(
+            forClasses(CheckpointEvent.class.getName(), Messages.class.getName())
+                .allMethods()
+                .ignore())
         .addGuarantee(forClasses(ModelScheduler.class.getName()).methods("permit").ignore())
         .addGuarantee(
             forClasses(Rig.class.getName(), Rig.Pending.class.getName())

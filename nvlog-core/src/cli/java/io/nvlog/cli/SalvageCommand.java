@@ -101,6 +101,11 @@ final class SalvageCommand extends LogCommand {
     if (plan.checkpointLsn() > subject.block().checkpoint().lsn()) {
       findings.note("as asked, all before LSN " + plan.startLsn() + " is left out");
     }
+    if (subject.state() == Subject.State.ARCHIVE) {
+      findings.note(
+          "what only the ring had, from LSN %d on, is not in the new log or in this list"
+              .formatted(subject.endLsn()));
+    }
     if (plan.isCut()) {
       findings.print(
           new Json("cut").with("fromLsn", plan.cutLsn()).with("commits", plan.commitsBehindCut()),

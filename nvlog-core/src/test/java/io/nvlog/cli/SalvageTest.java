@@ -10,12 +10,14 @@ import io.nvlog.engine.AriesLog;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.medium.Disk;
 import io.nvlog.testing.Logs;
+import io.nvlog.testing.RingBytes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -79,16 +81,7 @@ class SalvageTest {
   @Test
   void anUnfinishedTransactionCanStillBeUndone() throws IOException {
     List<String> undone = new ArrayList<>();
-    AriesHandler handler =
-        new AriesHandler() {
-          @Override
-          public void redo(LogRecord record) {}
-
-          @Override
-          public void undo(LogRecord record, Compensation compensation) {
-            undone.add(Logs.text(record));
-          }
-        };
+    AriesHandler handler = undoingInto(undone);
     try (NvLog log = Sample.builder(ring).open()) {
       AriesLog aries = AriesLog.recover(log, handler);
       log.append(Logs.bytes("harmed"));
@@ -101,6 +94,60 @@ class SalvageTest {
       AriesLog.recover(log, handler);
     }
     assertThat(undone).containsExactly("update");
+  }
+
+  @Test
+  void aCutBelowTheCheckpointUndoesNothingThatEndedBeforeIt() throws IOException {
+    List<String> undone = new ArrayList<>();
+    long harmed;
+    try (NvLog log = Sample.builder(ring).open()) {
+      AriesLog aries = AriesLog.recover(log, undoingInto(new ArrayList<>()));
+      aries.begin().append(Logs.bytes("unfinished"));
+      Transaction committed = aries.begin();
+      Transaction aborted = aries.begin();
+      committed.append(Logs.bytes("debit"));
+      aborted.append(Logs.bytes("undone already"));
+      harmed = log.append(Logs.bytes("harmed"));
+      committed.append(Logs.bytes("credit"));
+      committed.commit();
+      aborted.abort();
+      log.checkpoint(log.endLsn());
+    }
+    Sample.harm(ring, harmed);
+    Tool.run("salvage", "--stop-at-damage", ring, rescued).exits(1);
+    try (NvLog log = Sample.builder(rescued).open()) {
+      AriesLog.recover(log, undoingInto(undone));
+    }
+    assertThat(undone).containsExactly("unfinished");
+  }
+
+  @Test
+  void writesNothingIfTheCopyReadsOtherFramesThanTheCheckDid() throws IOException {
+    long commitLsn;
+    try (NvLog log = Sample.builder(ring).open()) {
+      AriesLog aries = AriesLog.recover(log, undoingInto(new ArrayList<>()));
+      aries.begin().append(Logs.bytes("holds the checkpoint back"));
+      Transaction tx = aries.begin();
+      tx.append(new byte[4096 - 64 - 40]);
+      commitLsn = tx.commit();
+      log.append(new byte[4096 - 64 - 40]);
+      log.checkpoint(log.endLsn());
+      log.append(new byte[200_000]);
+      log.append(new byte[200_000]); // so that the first block has to be read again
+    }
+    long badOffset = RingBytes.offsetOf(commitLsn);
+    var reads = new AtomicInteger();
+    Disk failing =
+        ReadingTest.beforeEachRead(
+            (offset, length) -> {
+              if (offset <= badOffset
+                  && badOffset < offset + length
+                  && reads.incrementAndGet() > 1) {
+                throw new IOException("Input/output error");
+              }
+            });
+    Tool.runOn(failing, "salvage", ring, rescued).fails(3, "a second reading");
+    assertThat(elsewhere).isEmptyDirectory();
   }
 
   @Test
@@ -154,8 +201,9 @@ class SalvageTest {
     }
     Files.delete(Sample.segments(archive).getFirst());
     assertThat(Tool.run("verify", archive).exits(0).out()).contains("began before");
-    assertThat(Tool.run("salvage", "--json", archive, rescued).exits(1).numbers("lost", "tx"))
-        .containsExactly(straddler);
+    Tool run = Tool.run("salvage", "--json", archive, rescued).exits(1);
+    assertThat(run.numbers("lost", "tx")).containsExactly(straddler);
+    assertThat(run.out()).contains("what only the ring had");
     assertThat(Sample.texts(rescued)).containsExactly("whole");
   }
 
@@ -193,6 +241,18 @@ class SalvageTest {
     Disk disk = onceTheFramesAreRead(() -> Sample.singles(ring, "b"));
     Tool.runOn(disk, "salvage", ring, rescued).fails(3, "a writer opened the log");
     assertThat(elsewhere).isEmptyDirectory();
+  }
+
+  private static AriesHandler undoingInto(List<String> undone) {
+    return new AriesHandler() {
+      @Override
+      public void redo(LogRecord record) {}
+
+      @Override
+      public void undo(LogRecord record, Compensation compensation) {
+        undone.add(Logs.text(record));
+      }
+    };
   }
 
   private interface Event {

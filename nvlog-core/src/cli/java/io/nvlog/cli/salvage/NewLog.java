@@ -98,12 +98,17 @@ public final class NewLog {
     Superblock block = header(plan);
     try (Scratch scratch = Scratch.in(folder(), "nvlog-salvage-")) {
       Path draft = scratch.folder().resolve("ring");
-      RingWriter.write(disk, draft, block, plan, walk, meter);
-      readBack(draft, block, plan);
+      Reading copied = RingWriter.write(disk, draft, block, plan, walk, meter);
       if (original.hasChanged()) {
         throw new IOException(
             original.path() + ": a writer opened the log meanwhile; stop it first");
       }
+      if (!plan.fits(copied)) {
+        throw new IOException(
+            "%s: a second reading gave other frames; copy it to a sound disk, and salvage that"
+                .formatted(original.path()));
+      }
+      readBack(draft, block, plan);
       scratch.uninterrupted(() -> publish(draft, block));
     }
     return block;
@@ -144,8 +149,8 @@ public final class NewLog {
       long found = log.recoveryReport().committedTransactions();
       if (found != plan.keptCommits()) {
         throw new IOException(
-            "%s: a second reading gave %d commits, not %d; copy it to a sound disk, and salvage that"
-                .formatted(original.path(), found, plan.keptCommits()));
+            "%s: recovery finds %d commits in the new log, not %d; salvage to another disk"
+                .formatted(file, found, plan.keptCommits()));
       }
     }
   }

@@ -27,7 +27,8 @@ import java.util.Set;
  *  (*) so that an engine can undo it, as after any crash
  * </pre>
  *
- * With a cut, the new log is what a crash at the first damage would have left.
+ * With a cut, the new log is what a crash at the first damage would have left, except that nothing
+ * which ended below the checkpoint is left to be undone.
  */
 public final class Plan implements Walk.Listener {
   private static final long NO_CUT = Long.MAX_VALUE;
@@ -38,6 +39,7 @@ public final class Plan implements Walk.Listener {
   private final Losses losses;
 
   private final Set<Long> leftOut = new HashSet<>();
+  private final Reading reading = new Reading();
   private long cutLsn = NO_CUT;
   private long kept;
   private long behindCut;
@@ -64,6 +66,7 @@ public final class Plan implements Walk.Listener {
 
   @Override
   public void frame(FrameCursor frame, boolean dropped) throws IOException {
+    reading.add(frame, dropped);
     if (dropped && frame.type().commits()) {
       boolean single = frame.type() == FrameType.SINGLE;
       losses.droppedCommit(single ? frame.lsn() : frame.transactionId(), frame.lsn());
@@ -88,8 +91,9 @@ public final class Plan implements Walk.Listener {
     if (fate.id() >= cutLsn) {
       behindCut += needed ? 1 : 0;
     } else if (isCut() && (fate.lastLsn() >= cutLsn || inDoubt)) {
-      // What it wrote before the cut stays to be undone, if all of that is there.
-      if (fate.id() < startLsn) {
+      // What it wrote before the cut stays to be undone, if all of that is there. But the pages
+      // have the outcome of one that ended below the checkpoint, and an undo would split that.
+      if (fate.id() < startLsn || (!inDoubt && fate.lastLsn() < checkpointLsn())) {
         leftOut.add(fate.id());
       }
       if (needed || inDoubt) {
@@ -117,6 +121,11 @@ public final class Plan implements Walk.Listener {
     return frame.type() != FrameType.GAP
         && frame.lsn() < cutLsn
         && (frame.type() == FrameType.SINGLE || !leftOut.contains(frame.transactionId()));
+  }
+
+  /** Tells whether another walk found the frames that this plan was made for. */
+  boolean fits(Reading other) {
+    return reading.matches(other);
   }
 
   /** Returns the first LSN of the new log. */

@@ -28,6 +28,7 @@ final class RingWriter implements Walk.Listener {
   private final Frame layout;
   private final Plan plan;
   private final ByteBuffer pending = ByteBuffer.allocate(CHUNK_LENGTH);
+  private final Reading reading = new Reading();
   private long pendingLsn;
 
   private RingWriter(FileChannel file, Superblock block, Plan plan) {
@@ -38,8 +39,8 @@ final class RingWriter implements Walk.Listener {
     this.pendingLsn = block.headLsn();
   }
 
-  /** Creates the file, with every block allocated, and syncs it. */
-  static void write(Disk disk, Path path, Superblock block, Plan plan, Walk walk, Meter meter)
+  /** Creates the file, with every block allocated, syncs it, and returns what was read for it. */
+  static Reading write(Disk disk, Path path, Superblock block, Plan plan, Walk walk, Meter meter)
       throws IOException {
     try (Disk.Output output = disk.create(path, SuperblockLayout.HEADER_LENGTH + block.capacity());
         FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE)) {
@@ -54,11 +55,13 @@ final class RingWriter implements Walk.Listener {
       writer.skipTo(block.horizonLsn());
       writer.flush();
       output.sync();
+      return writer.reading;
     }
   }
 
   @Override
   public void frame(FrameCursor frame, boolean dropped) throws IOException {
+    reading.add(frame, dropped);
     if (!dropped && plan.keeps(frame)) {
       skipTo(frame.lsn());
       int length = frame.payloadOffset() + frame.payloadLength();

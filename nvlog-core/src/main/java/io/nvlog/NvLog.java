@@ -79,13 +79,7 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
     return new Administration(Host.system()).replayArchive(folder, fromLsn, lastLsn, handler);
   }
 
-  /**
-   * Commits a transaction of one record, and returns its LSN once it is durable.
-   *
-   * <p>No other thread may change the array during the call. It is checksummed where it is, so a
-   * change would leave a record that reads as damaged. For bytes that may change, use {@link
-   * #append(MemorySegment)}, which copies first.
-   */
+  /** Commits a transaction of one record, and returns its LSN once it is durable. */
   default long append(byte[] payload) throws IOException {
     return append(payload, 0, payload.length);
   }

@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
  * no free space. Using a transaction that has ended throws {@link IllegalStateException}.
  */
 public sealed interface Transaction extends Closeable permits TransactionImpl {
-  /** Adds a copy of a record, and returns its LSN. */
+  /** Adds a record, and returns its LSN. */
   default long append(byte[] payload) throws IOException {
     return append(payload, 0, payload.length);
   }

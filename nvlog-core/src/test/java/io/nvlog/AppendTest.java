@@ -37,6 +37,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -77,19 +78,28 @@ class AppendTest {
   }
 
   @OnEachMedium
-  void longSlicesComeBackWhereverTheyEndInTheirLastLine(Medium medium) throws IOException {
-    byte[] source = numbered(7, 2000);
-    List<byte[]> expected = new ArrayList<>();
-    try (NvLog log = small(folder, medium).open()) {
-      for (int length = 700; length < 900; length++) {
-        log.append(source, length % 7, length);
-        expected.add(Arrays.copyOfRange(source, length % 7, length % 7 + length));
+  void arrayThatAnotherThreadChangesCannotDamageTheLog(Medium medium) throws Exception {
+    byte[] shared = new byte[300];
+    int appends = medium == Medium.FILE ? 100 : 30_000;
+    AtomicBoolean done = new AtomicBoolean();
+    Thread scribbler =
+        Thread.ofPlatform()
+            .start(
+                () -> {
+                  for (byte value = 0; !done.get(); value++) {
+                    Arrays.fill(shared, value);
+                  }
+                });
+    try (NvLog log = small(folder, medium).capacity(16 * MIB).open()) {
+      for (int i = 0; i < appends; i++) {
+        log.append(shared);
       }
+    } finally {
+      done.set(true);
+      scribbler.join();
     }
     try (NvLog log = small(folder, medium).open()) {
-      List<byte[]> found = new ArrayList<>();
-      log.replay(record -> found.add(record.toByteArray()));
-      assertThat(found).containsExactlyElementsOf(expected);
+      assertThat(log.recoveryReport().committedTransactions()).isEqualTo(appends);
     }
   }
 

@@ -79,6 +79,25 @@ class BarrierCountTest extends Staged {
     assertTrue(count(Kind.RAISE) <= 2 * 4, "raises: " + count(Kind.RAISE));
   }
 
+  @Test
+  void pageCacheWriterThatLetsTheLogsThreadsRunNeverSyncs() throws IOException {
+    watch(Setup.of(Platform.PAGE_CACHE));
+    Thread writer = Thread.currentThread();
+    run.faults =
+        step -> {
+          if (Thread.currentThread() == writer || step.kind() == Kind.RAISE) {
+            steps.add(step);
+          }
+          return Outcome.PROCEED;
+        };
+    for (int i = 0; i < Setup.CAPACITY / 4 / 4096; i++) {
+      client.append(4096 - 40);
+      run.machine.sleep(1000);
+    }
+    assertTrue(count(Kind.RAISE) >= 2 * 4, "raises: " + count(Kind.RAISE));
+    assertEquals(0, count(Kind.SYNC));
+  }
+
   /** The first append moves the limit well ahead, and is not counted. */
   private void watch(Setup setup) throws IOException {
     start(setup);

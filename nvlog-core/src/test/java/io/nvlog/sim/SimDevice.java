@@ -60,7 +60,7 @@ final class SimDevice implements Device {
 
   @Override
   public boolean usesLibpmem() {
-    return medium() == Medium.PMEM || medium() == Medium.EMULATED_PMEM;
+    return false;
   }
 
   @Override

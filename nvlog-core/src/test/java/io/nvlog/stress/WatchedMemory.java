@@ -156,7 +156,7 @@ final class WatchedMemory implements Device {
 
   @Override
   public boolean usesLibpmem() {
-    return medium == Medium.PMEM;
+    return false;
   }
 
   @Override

@@ -79,11 +79,7 @@ public final class Frame {
   /** Starts a frame. Its padding is zeroed, so that no earlier payload leaks into the log. */
   public static void begin(byte[] bytes, int at, FrameType type, int bodyLength) {
     zeroLine(bytes, at + (int) footprint(bodyLength) - LINE);
-    putLengthAndType(bytes, at, bodyLength, type);
-  }
-
-  /** One store, since the CPU cannot forward two to the checksum's load, which would then stall. */
-  private static void putLengthAndType(byte[] bytes, int at, int bodyLength, FrameType type) {
+    // One store, since the CPU cannot forward two to the checksum's load, which would then stall.
     Bytes.putLong(bytes, at + LENGTH, (long) type.code << Integer.SIZE | bodyLength);
   }
 
@@ -95,24 +91,16 @@ public final class Frame {
   }
 
   /**
-   * Completes a {@link FrameType#SINGLE} frame that was begun at 0, less {@code omitted} bytes of
-   * whole lines after its first. The checksum reads the payload and not the copy, which the CPU
-   * could not load until its stores, and the fence before them, were done.
+   * Fills a {@link FrameType#SINGLE} frame that was begun at 0.
    *
-   * @return the checksum of the whole frame
+   * @return its checksum, unless another thread was changing the payload: this reads the payload,
+   *     and not the copy
    */
-  public static int finishSingle(byte[] bytes, byte[] payload, int from, int length, int omitted) {
-    putLengthAndType(bytes, 0, length, FrameType.SINGLE);
+  public static int fillSingle(byte[] bytes, byte[] payload, int from, int length) {
     Bytes.putLong(bytes, TRANSACTION, 0);
     Bytes.putLong(bytes, PREVIOUS, 0);
     int checksum = Bytes.crc(bytes, LENGTH, HEADER_LENGTH - LENGTH, payload, from, length);
-    if (omitted == 0) {
-      System.arraycopy(payload, from, bytes, HEADER_LENGTH, length);
-    } else {
-      int first = LINE - HEADER_LENGTH;
-      System.arraycopy(payload, from, bytes, HEADER_LENGTH, first);
-      System.arraycopy(payload, from + first + omitted, bytes, LINE, length - first - omitted);
-    }
+    System.arraycopy(payload, from, bytes, HEADER_LENGTH, length);
     return checksum;
   }
 
@@ -174,7 +162,8 @@ public final class Frame {
     return Bytes.getInt(bytes, CHECK) ^ mix(Bytes.getLong(bytes, STAMP), distance(bytes));
   }
 
-  private static int checksum(byte[] bytes, int at) {
+  /** Returns the checksum of a finished frame. */
+  public static int checksum(byte[] bytes, int at) {
     return Bytes.crc(bytes, at + LENGTH, HEADER_LENGTH - LENGTH + bodyLength(bytes, at));
   }
 

@@ -273,6 +273,8 @@ public final class OpenTransaction {
     if (firstLsn != 0) {
       lane().beginFrame(type, 0);
       lsn = appendFrame(type, -credit, false);
+    } else if (lane != null) {
+      lane.pinRelease(Lane.NONE); // left by a first record that found no room
     }
     state = State.ENDED;
     Lane own = lane;

@@ -40,6 +40,9 @@ public final class RunningLog implements Closeable {
   private final Reader reader;
   private final Lock closeLock;
 
+  /** Whether the file is on a disk for which commits do not wait. */
+  private final boolean paced;
+
   /** The threads that touch the ring. */
   private final List<Worker> workers = new ArrayList<>();
 
@@ -54,7 +57,10 @@ public final class RunningLog implements Closeable {
     this.status = opened.status();
     Superblocks superblocks = opened.superblocks();
     long endLsn = opened.verdict().endLsn();
-    this.space = new Space(superblocks, status, scheduler, endLsn, options.fullTimeoutNanos());
+    Device device = opened.ring().device();
+    this.paced = device.syncBlocks() && device.medium() != Medium.FILE;
+    this.space =
+        new Space(superblocks, status, scheduler, endLsn, options.fullTimeoutNanos(), paced);
     this.horizon = new Horizon(opened.ring(), space, lanes, status, scheduler);
     this.truncation = new Truncation(opened, space, lanes, horizon, scheduler);
     this.asyncCommits = new AsyncCommits(horizon, status, scheduler);
@@ -87,22 +93,20 @@ public final class RunningLog implements Closeable {
             null);
       }
     }
-    workers.add(
-        new Worker(scheduler, status, "flusher", options.flushIntervalNanos(), this::flush));
-    Worker reclaimer = new Worker(scheduler, status, "truncator", RETRY_NANOS, this::freeSpace);
-    workers.add(reclaimer);
-    Worker listener = trigger;
-    space.onGrowth(
-        () -> {
-          reclaimer.wake();
-          if (listener != null) {
-            listener.wake();
-          }
-        });
-    workers.forEach(Worker::start);
-    if (listener != null) {
-      listener.start();
+    workers.add(new Worker(scheduler, status, "truncator", RETRY_NANOS, this::freeSpace));
+    if (paced) {
+      workers.add(new Worker(scheduler, status, "limit", RETRY_NANOS, space::raiseLimitAhead));
     }
+    List<Worker> watchers = new ArrayList<>(workers);
+    if (trigger != null) {
+      watchers.add(trigger);
+    }
+    space.onGrowth(() -> watchers.forEach(Worker::wake));
+    var flusher =
+        new Worker(scheduler, status, "flusher", options.flushIntervalNanos(), this::flush);
+    workers.add(flusher);
+    flusher.start();
+    watchers.forEach(Worker::start);
   }
 
   /** Persists what idle transactions have staged, and narrows what a crash leaves ambiguous. */

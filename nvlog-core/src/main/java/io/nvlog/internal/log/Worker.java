@@ -1,7 +1,6 @@
 package io.nvlog.internal.log;
 
 import io.nvlog.error.LogClosedException;
-import io.nvlog.error.LogFailedException;
 import io.nvlog.internal.medium.Scheduler;
 import io.nvlog.internal.monitor.Messages;
 import io.nvlog.internal.ring.Status;
@@ -42,7 +41,7 @@ final class Worker {
         failing = false;
       } catch (IOException | RuntimeException | Error e) {
         // Once for each spell of failures; the job is tried again in the next round.
-        if (!failing && !(e instanceof LogClosedException || e instanceof LogFailedException)) {
+        if (!failing && !(e instanceof LogClosedException)) {
           Messages.log(Level.WARNING, status.file(), "the " + role + " failed", e);
         }
         failing = true;

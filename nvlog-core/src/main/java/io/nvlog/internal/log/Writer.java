@@ -76,7 +76,7 @@ public final class Writer {
     Lane lane = lanes.acquire();
     try {
       long lsn;
-      if (source instanceof byte[] array && appender.takesArrays()) {
+      if (source instanceof byte[] array && appender.prefersArray(bodyLength)) {
         lsn = appender.appendArray(lane, array, from, bodyLength);
       } else {
         int at = lane.beginFrame(FrameType.SINGLE, bodyLength);

@@ -11,8 +11,8 @@ public final class Appender {
   /** A transaction that has staged this much persists it, and starts its buffer afresh. */
   static final int MAX_STAGED_LENGTH = 32 << 10;
 
-  /** From this length on, a copy of the payload costs more than storing a frame in three parts. */
-  private static final int MIN_DIRECT_LENGTH = 768;
+  /** Beyond this, a second checksum outlasts the fence that is meant to hide it. */
+  private static final int MAX_TWICE_SUMMED_LENGTH = 8 << 10;
 
   private final Ring ring;
   private final Frame layout;
@@ -22,9 +22,6 @@ public final class Appender {
 
   /** Staging saves fences. Where a fence is free, a frame goes to the ring at once. */
   private final boolean stages;
-
-  /** Whether a store costs nothing beyond its bytes: no lock, and no fence of its own. */
-  private final boolean storesAreCheap;
 
   private final boolean commitsSync;
   private final boolean commitsInOrder;
@@ -36,10 +33,10 @@ public final class Appender {
     this.space = space;
     this.horizon = horizon;
     this.status = status;
-    Medium medium = ring.device().medium();
+
     this.stages = ring.device().needsFence();
-    this.storesAreCheap = medium == Medium.PAGE_CACHE || ring.device().usesLibpmem();
-    this.commitsSync = medium == Medium.FILE;
+
+    this.commitsSync = ring.device().medium() == Medium.FILE;
     this.commitsInOrder = atHole.stops();
   }
 
@@ -92,31 +89,29 @@ public final class Appender {
     return lsn;
   }
 
-  /** Tells whether {@link #appendArray} suits this medium. */
-  public boolean takesArrays() {
-    return storesAreCheap;
+  /** Tells whether {@link #appendArray} is the quicker way for a payload of this length. */
+  public boolean prefersArray(int length) {
+    return stages && length <= MAX_TWICE_SUMMED_LENGTH;
   }
 
   /**
-   * The short way for a one-record transaction. Of a long one, only the first and last lines pass
-   * through the lane, and the rest goes from the caller's array to the ring.
+   * Appends a one-record transaction, with its checksum hidden behind fences. The CPU cannot load
+   * the lane's fresh copy until the last fence has drained, but it can read the caller's array. So
+   * the checksum comes from there, and is checked against the copy while this frame's fence drains.
    */
   public long appendArray(Lane lane, byte[] payload, int from, int length) throws IOException {
-    int size = (int) Frame.footprint(length);
-    int direct = length < MIN_DIRECT_LENGTH ? 0 : size - 2 * Frame.LINE;
-    lane.beginFrame(FrameType.SINGLE, length - direct);
+    lane.beginFrame(FrameType.SINGLE, length);
     byte[] bytes = lane.bytes();
-    int checksum = Frame.finishSingle(bytes, payload, from, length, direct);
+    int size = (int) Frame.footprint(length);
+    int expected = Frame.fillSingle(bytes, payload, from, length);
 
     long lsn = space.reserve(lane, size, 0, Lane.NONE);
     try {
-      layout.stamp(bytes, 0, checksum, lsn, horizon.synced());
-      if (direct > 0) {
-        ring.store(lsn + Frame.LINE, payload, from + Frame.LINE - Frame.HEADER_LENGTH, direct);
-        ring.store(lsn + Frame.LINE + direct, bytes, Frame.LINE, Frame.LINE);
+      persistSingle(bytes, size, expected, lsn);
+      int checksum = Frame.checksum(bytes, 0);
+      if (checksum != expected) { // another thread changed the array
+        persistSingle(bytes, size, checksum, lsn);
       }
-      ring.store(lsn, bytes, 0, direct > 0 ? Frame.LINE : size);
-      ring.fence();
     } catch (IOException | RuntimeException | Error e) {
       throw status.fail(e); // the reservation is a hole now
     } finally {
@@ -125,6 +120,12 @@ public final class Appender {
     lane.counts.add(FrameType.SINGLE, true);
     horizon.committed();
     return lsn;
+  }
+
+  private void persistSingle(byte[] bytes, int size, int checksum, long lsn) throws IOException {
+    layout.stamp(bytes, 0, checksum, lsn, horizon.synced());
+    ring.store(lsn, bytes, 0, size);
+    ring.fence();
   }
 
   /** Tells whether {@link #awaitDurable} can wait for the disk. */

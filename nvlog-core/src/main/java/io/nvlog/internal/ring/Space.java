@@ -38,16 +38,33 @@ public final class Space {
   private final long usable;
   private final long startLsn;
   private final long timeoutNanos;
+  private final boolean raisesAhead;
 
   private final AtomicBoolean shortage = new AtomicBoolean();
 
   private volatile long headLsn;
+
+  /** Up to here writers reserve without looking further. Never above the limit. */
+  private volatile long clearToLsn;
+
   private volatile Runnable onGrowth = () -> {};
   private volatile @Nullable Throwable obstacle;
 
-  /** Starts to give out space at an LSN. */
+  /**
+   * Starts to give out space at an LSN.
+   *
+   * @param raisesAhead whether {@link #onGrowth} leads to {@link #raiseLimitAhead}, and so is also
+   *     due when half a step is left
+   */
   public Space(
-      Superblocks superblocks, Status status, Scheduler scheduler, long endLsn, long timeoutNanos) {
+      Superblocks superblocks,
+      Status status,
+      Scheduler scheduler,
+      long endLsn,
+      long timeoutNanos,
+      boolean raisesAhead) {
+    this.raisesAhead = raisesAhead;
+    this.clearToLsn = raisesAhead ? endLsn : superblocks.limit();
     this.superblocks = superblocks;
     this.status = status;
     this.scheduler = scheduler;
@@ -92,7 +109,7 @@ public final class Space {
         cells.addAndGet(CREDIT, creditChange);
       }
       long lsn = cells.get(TAIL);
-      while (lsn >= 0 && lsn + size <= superblocks.limit() && fits(lsn + size, creditChange < 0)) {
+      while (lsn >= 0 && lsn + size <= clearToLsn && fits(lsn + size, creditChange < 0)) {
         lane.writingFromRelease(Math.min(lsn, storesFromLsn));
         long seen = cells.compareAndExchange(TAIL, lsn, lsn + size);
         if (seen == lsn) {
@@ -133,9 +150,28 @@ public final class Space {
         stalls.end(event, scheduler.nanoTime() - startNanos);
       }
     }
-    if (endLsn > superblocks.limit()) {
-      superblocks.raiseLimit(endLsn, nextLimit(endLsn));
+    if (endLsn > clearToLsn) {
+      long nextLsn = nextLimit(endLsn);
+      if (endLsn > superblocks.limit()) {
+        superblocks.raiseLimit(endLsn, nextLsn);
+      }
+      // Writers may race here, but the limit only grows, so any of their values will do.
+      long limit = superblocks.limit();
+      clearToLsn = raisesAhead ? Math.min(limit, (endLsn + nextLsn) / 2) : limit;
       onGrowth.run();
+    }
+  }
+
+  /**
+   * Raises the limit if over a quarter of a step is used, so that no writer has to wait for that.
+   */
+  public void raiseLimitAhead() throws IOException {
+    long endLsn = tail();
+    long nextLsn = nextLimit(endLsn);
+    long wantedLsn = nextLsn - (nextLsn - endLsn) / 4;
+    boolean stepIsFull = endLsn - startLsn >= maxLimitStep(capacity);
+    if (stepIsFull && wantedLsn > superblocks.limit()) {
+      superblocks.raiseLimit(wantedLsn, nextLsn);
     }
   }
 

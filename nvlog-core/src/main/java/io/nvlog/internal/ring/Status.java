@@ -2,9 +2,7 @@ package io.nvlog.internal.ring;
 
 import io.nvlog.error.LogClosedException;
 import io.nvlog.error.LogFailedException;
-import io.nvlog.internal.monitor.Messages;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -56,12 +54,8 @@ public final class Status {
 
   /** Stops the log for good, and returns what to throw. The first cause is the one that stays. */
   public LogFailedException fail(Throwable cause) {
-    boolean first = failure.compareAndSet(null, cause);
+    failure.compareAndSet(null, cause);
     stop();
-    if (first) {
-      Messages.log(
-          Level.ERROR, file, "the log has stopped, and must be closed and opened again", cause);
-    }
     return failed(cause);
   }
 

@@ -115,6 +115,7 @@ public final class Superblocks {
     }
     limitLock.lock();
     try {
+      status.checkNotFailed();
       if (limit() < neededLsn) {
         storeLimit(lsn);
       }

@@ -79,13 +79,14 @@ final class Journal implements Closeable {
   /** Puts the batch on stable storage, even on a medium whose commits do not wait for that. */
   void commit() throws IOException {
     checkNotFailed();
-    if (batch != null) {
-      try (Transaction ending = batch) {
-        batch = null;
-        log.flush(ending.commit());
-      } catch (LogFailedException e) {
-        throw failed(e);
+    try {
+      if (batch != null) {
+        batch.commit();
+        batch = null; // only now, so that a second call cannot report a lost batch as stored
       }
+      log.flush();
+    } catch (LogFailedException e) {
+      throw failed(e);
     }
   }
 

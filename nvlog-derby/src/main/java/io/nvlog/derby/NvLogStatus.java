@@ -16,6 +16,9 @@ import org.apache.derby.vti.StringColumnVTI;
 /**
  * Tells SQL how the current database's log is doing. Declare the function once with {@link
  * #CREATE_FUNCTION}, then run {@link #QUERY}. A database on the stock log gives no row.
+ *
+ * <p>Any connection may ask at any time, even while the database is frozen: the query waits for no
+ * transaction and no drain. Its figures are read one after another, so they need not add up.
  */
 public final class NvLogStatus {
   /** Declares {@code NVLOG_STATUS()} in the current schema. */
@@ -36,6 +39,8 @@ public final class NvLogStatus {
 
   /**
    * The function's body, which Derby calls. Stored declarations name it, and its columns' order.
+   *
+   * @throws SQLException with state 38000 if it is not called from SQL
    */
   public static ResultSet table() throws SQLException {
     if (!(ContextService.getContextOrNull(DatabaseContext.CONTEXT_ID)

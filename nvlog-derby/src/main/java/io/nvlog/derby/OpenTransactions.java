@@ -3,7 +3,6 @@ package io.nvlog.derby;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SequencedMap;
-import org.apache.derby.iapi.services.io.CompressedNumber;
 import org.apache.derby.iapi.store.raw.Loggable;
 
 /**
@@ -11,8 +10,6 @@ import org.apache.derby.iapi.store.raw.Loggable;
  * own table gives that answer only under the global lock that nvlog does without. Not thread-safe.
  */
 final class OpenTransactions {
-  private static final int FORMAT_ID_LENGTH = 2;
-
   /** Transaction ids with the instants of their first records, oldest first. */
   private final SequencedMap<Long, Long> begins = new LinkedHashMap<>();
 
@@ -22,16 +19,13 @@ final class OpenTransactions {
         .forEachOrdered(open -> begins.put(open.getKey(), open.getValue()));
   }
 
-  /**
-   * Takes the next record. It starts with a format id, its group, a format id and a transaction.
-   */
+  /** Takes the next record's head. */
   void observe(long instant, byte[] head) {
-    int group = CompressedNumber.readInt(head, FORMAT_ID_LENGTH);
+    int group = RecordHead.group(head);
     if ((group & (Loggable.FIRST | Loggable.LAST)) == 0) {
       return;
     }
-    int idOffset = 2 * FORMAT_ID_LENGTH + CompressedNumber.sizeInt(group);
-    long id = CompressedNumber.readLong(head, idOffset);
+    long id = RecordHead.transaction(head);
     if ((group & Loggable.FIRST) != 0) {
       begins.put(id, instant);
     } else {

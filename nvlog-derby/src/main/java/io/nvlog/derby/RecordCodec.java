@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * after the last byte that anything reads.
  */
 final class RecordCodec {
-  /** Enough for a record's group and transaction, and a whole number of any cipher's blocks. */
+  /** Enough for what {@link RecordHead} reads, and a whole number of any cipher's blocks. */
   static final int HEAD_LENGTH = 16;
 
   private final @Nullable LogToFile cipher;

@@ -49,7 +49,7 @@ final class RingBoot {
       }
       Mark mark = MarkFile.read(folder);
       var custody = new RingCustody(request, folder.storage(), mark);
-      new RingRecovery(request, folder, custody, RecordCodec.of(stock).filler()).run(mark);
+      new RingRecovery(request, folder, custody, RecordCodec.of(stock)).run(mark);
       var boot = new RingBoot(request, stock, folder, live, custody);
       boot.properties.unguard();
       if (request.settings() == null) {

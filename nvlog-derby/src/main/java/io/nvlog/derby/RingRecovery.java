@@ -1,6 +1,5 @@
 package io.nvlog.derby;
 
-import io.nvlog.LogRecord;
 import io.nvlog.NvLog;
 import io.nvlog.OpenMode;
 import io.nvlog.derby.RingCustody.Finding;
@@ -9,6 +8,7 @@ import io.nvlog.engine.RawLog;
 import io.nvlog.error.LogDamagedException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Set;
 import org.apache.derby.iapi.services.monitor.Monitor;
 import org.apache.derby.impl.store.raw.log.LogCounter;
 import org.apache.derby.shared.common.error.StandardException;
@@ -34,16 +34,16 @@ final class RingRecovery {
   private final BootRequest request;
   private final LogFolder folder;
   private final RingCustody custody;
-  private final byte[] filler;
+  private final RecordCodec codec;
 
   private long tailRecords;
   private long ringEndLsn;
 
-  RingRecovery(BootRequest request, LogFolder folder, RingCustody custody, byte[] filler) {
+  RingRecovery(BootRequest request, LogFolder folder, RingCustody custody, RecordCodec codec) {
     this.request = request;
     this.folder = folder;
     this.custody = custody;
-    this.filler = filler;
+    this.codec = codec;
   }
 
   void run(@Nullable Mark mark) throws IOException, StandardException {
@@ -76,9 +76,10 @@ final class RingRecovery {
   private void completeFiles(Mark mark) throws IOException, StandardException {
     try (NvLog ring = openRing(mark)) {
       requireTargetUsable();
+      byte[] filler = codec.filler();
       try (LogFileWriter files = LogFileWriter.cutBackTo(mark.endInstant(), folder, filler)) {
         if (ring != null && mark.lsn() < ringEndLsn) {
-          ring.scan(mark.lsn(), record -> append(record, mark.map(), files));
+          appendTail(ring, mark, files);
         }
         files.sync();
       }
@@ -135,9 +136,17 @@ final class RingRecovery {
     return ringEndLsn < mark.ringReachesLsn() && !mayBeShort ? " is an older copy" : null;
   }
 
-  private void append(LogRecord record, FileMap map, LogFileWriter files) throws IOException {
-    files.append(map.instantOf(record.lsn()), record.toByteArray(), 0, record.length());
-    tailRecords++;
+  private void appendTail(NvLog ring, Mark mark, LogFileWriter files) throws IOException {
+    Set<Long> leftOut = HalfAllocations.in(ring, mark.lsn(), codec);
+    ring.scan(
+        mark.lsn(),
+        record -> {
+          if (!leftOut.contains(record.lsn())) {
+            long instant = mark.map().instantOf(record.lsn());
+            files.append(instant, record.toByteArray(), 0, record.length());
+            tailRecords++;
+          }
+        });
   }
 
   private void requireTargetUsable() throws IOException, StandardException {

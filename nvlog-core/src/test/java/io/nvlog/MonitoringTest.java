@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.logging.Filter;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import jdk.jfr.Recording;
@@ -132,6 +133,7 @@ class MonitoringTest {
     List<String> messages = new ArrayList<>();
     Logger logger = Logger.getLogger("io.nvlog");
     Level level = logger.getLevel();
+    Filter filter = logger.getFilter();
     logger.setLevel(Level.ALL);
     logger.setFilter(message -> !messages.add(message.getLevel() + " " + message.getMessage()));
     try {
@@ -143,7 +145,7 @@ class MonitoringTest {
       }
       small(folder, Medium.PAGE_CACHE).open().close();
     } finally {
-      logger.setFilter(null);
+      logger.setFilter(filter);
       logger.setLevel(level);
     }
     assertThat(messages).singleElement().asString().contains("WARNING", "one copy of the header");

@@ -40,7 +40,10 @@ public final class Machine implements AutoCloseable {
   private static final long POLL_NANOS = 100_000;
 
   static {
-    LOGGER.setFilter(record -> !isSimulated(record.getThrown()));
+    // Thousands of images would each warn of their crash, and every injected fault of itself.
+    LOGGER.setFilter(
+        record ->
+            !record.getMessage().contains("closed cleanly") && !isSimulated(record.getThrown()));
   }
 
   final Scheduler scheduler;

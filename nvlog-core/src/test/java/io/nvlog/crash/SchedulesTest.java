@@ -112,6 +112,33 @@ class SchedulesTest extends Staged {
     assertEquals(rebooted ? List.of(beforeLsn) : List.of(beforeLsn, afterLsn), commitLsns());
   }
 
+  /**
+   * The first seals only the hole. The second comes after a reboot, and seals all behind it too.
+   */
+  @Test
+  void halvesOfTheMarkersOfTwoRecoveriesMakeNoMarker() throws IOException {
+    for (long seed = 1; seed <= 16; seed++) {
+      start(Setup.of(Platform.PAGE_CACHE), seed);
+      leaveHole();
+      client.append(8);
+      run.restart(run.kill());
+      Explorer explorer = new Explorer(seed);
+      run.observer =
+          recovering -> {
+            if (StackWalker.getInstance()
+                .walk(frames -> frames.anyMatch(frame -> frame.getClassName().endsWith(".Seal")))) {
+              explorer.checkDeeply(recovering, recovering.powerLoss(Landing.EVERYTHING));
+            }
+          };
+      try {
+        run.open();
+      } finally {
+        run.close(); // throws what the observer found
+      }
+      assertTrue(explorer.images() > 0);
+    }
+  }
+
   @Test
   void withoutBootIdNoCommitIsAcknowledgedBehindHole() throws IOException {
     start(Setup.of(Platform.PAGE_CACHE_WITHOUT_BOOT_ID));

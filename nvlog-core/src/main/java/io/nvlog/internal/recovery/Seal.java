@@ -29,7 +29,9 @@ final class Seal {
     // either the marker lands, or its line is still the hole that it was.
     for (LsnRange gap : verdict.gaps()) {
       byte[] marker = ring.layout().gapMarker(gap.fromLsn(), gap.toLsn());
-      ring.store(gap.fromLsn(), marker, 0, marker.length);
+      // The stamp last. It must not complete half of a shorter marker from before a reboot.
+      ring.store(gap.fromLsn() + Long.BYTES, marker, Long.BYTES, Long.BYTES);
+      ring.store(gap.fromLsn(), marker, 0, Long.BYTES);
     }
     rewrite();
     persist();

@@ -83,7 +83,12 @@ class CheckpointTest {
       aborting.append(bytes("b"));
       fill(log);
 
-      assertThatThrownBy(() -> committing.append(new byte[100]))
+      assertThatThrownBy(
+              () -> {
+                while (true) {
+                  committing.append(new byte[100]);
+                }
+              })
           .isInstanceOf(LogFullException.class);
       committing.commit();
       aborting.abort();

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nvlog.error.LogClosedException;
+import io.nvlog.error.LogFullException;
 import io.nvlog.error.TooLargeException;
 import io.nvlog.testing.OnEachMedium;
 import java.io.IOException;
@@ -30,6 +31,25 @@ import org.junit.jupiter.api.io.TempDir;
 
 class TransactionTest {
   @TempDir Path folder;
+
+  @Test
+  void transactionCanFinishAfterOthersHaveFilledTheRingBehindIt() throws IOException {
+    try (NvLog log = small(folder, Medium.PAGE_CACHE).fullTimeout(Duration.ZERO).open();
+        Transaction slow = log.begin()) {
+      slow.append(bytes("first"));
+      while (log.freeBytes() >= 64) {
+        log.append(new byte[0]);
+      }
+      assertThatThrownBy(() -> log.append(new byte[0])).isInstanceOf(LogFullException.class);
+      slow.append(new byte[30_000]);
+      assertThatThrownBy(() -> slow.append(new byte[30_000]))
+          .isInstanceOf(LogFullException.class)
+          .hasMessageContaining("since this transaction began");
+      slow.commit();
+      log.checkpoint(log.endLsn());
+      assertThat(log.append(new byte[0])).isPositive();
+    }
+  }
 
   @OnEachMedium
   void replayGivesWholeTransactionsInCommitOrder(Medium medium) throws IOException {

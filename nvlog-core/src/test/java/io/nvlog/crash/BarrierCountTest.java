@@ -69,6 +69,34 @@ class BarrierCountTest extends Staged {
   }
 
   @Test
+  void busyWritersShareEachSyncAndDoNotTakeTurnsInTwoGroups() throws IOException {
+    watch(Setup.of(Platform.FILE));
+
+    run.faults =
+        step -> {
+          if (step.kind() == Kind.SYNC) {
+            run.machine.sleep(1_000_000);
+          }
+          return Outcome.PROCEED;
+        };
+    long before = client.log.statistics().syncs();
+    int rounds = 10;
+    List<Thread> writers = new ArrayList<>();
+    for (int i = 0; i < 4; i++) {
+      writers.add(
+          run.machine.start(
+              () -> {
+                for (int round = 0; round < rounds; round++) {
+                  client.append(8);
+                }
+              }));
+    }
+    writers.forEach(run.machine.host().scheduler()::join);
+    long syncs = client.log.statistics().syncs() - before;
+    assertTrue(syncs <= rounds + 2, "syncs: " + syncs);
+  }
+
+  @Test
   void raisingTheLimitAddsTwoFencesForEachSixteenthOfTheRing() throws IOException {
     watch(Setup.of(Platform.PMEM));
     int appends = Setup.CAPACITY / 4 / 256;

@@ -123,17 +123,20 @@ class SchedulesTest extends Staged {
       client.append(8);
       run.restart(run.kill());
       Explorer explorer = new Explorer(seed);
-      run.observer =
-          recovering -> {
-            if (StackWalker.getInstance()
-                .walk(frames -> frames.anyMatch(frame -> frame.getClassName().endsWith(".Seal")))) {
-              explorer.checkDeeply(recovering, recovering.powerLoss(Landing.EVERYTHING));
+      run.faults =
+          step -> {
+            if (step.isInside("Seal.run")
+                && !step.isInside("Seal.rewrite")
+                && !step.isInside("Seal.persist")
+                && !step.isInside("Seal.eraseStamps")) {
+              explorer.checkDeeply(run, run.powerLoss(Landing.EVERYTHING));
             }
+            return Outcome.PROCEED;
           };
       try {
         run.open();
       } finally {
-        run.close(); // throws what the observer found
+        run.close(); // throws what the explorer found
       }
       assertTrue(explorer.images() > 0);
     }

@@ -9,7 +9,6 @@ import io.nvlog.internal.format.FrameType;
 import io.nvlog.internal.recovery.Verdict;
 import io.nvlog.internal.ring.Lane;
 import java.io.IOException;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,7 +73,7 @@ public final class OpenTransaction {
     if (undoer != null) {
       prepay += writer.prepayable(Frame.compensationFootprint(bodyLength));
     }
-    checkCanEverFit(size + prepay);
+    checkCanEverFit(size + prepay, writer.space.shareFor(true, prepay));
 
     FrameType type = undoer == null ? FrameType.RECORD : FrameType.UPDATE;
     Lane own = lane();
@@ -94,23 +93,23 @@ public final class OpenTransaction {
   }
 
   /** Waiting is futile when the only thing in the way is this transaction's own first record. */
-  private void checkCanEverFit(long more) throws NotWrittenException {
-    long usable = writer.space.usable();
-    if (firstLsn == 0
-        || !writer.transactionsPinRing
-        || writer.space.tail() - firstLsn + credit + more <= usable) {
+  private void checkCanEverFit(long more, long share) throws NotWrittenException {
+    if (firstLsn == 0 || !writer.transactionsPinRing) {
       return;
     }
-    Path file = writer.status.file();
+    long usable = writer.space.usable();
     String advice = "; commit or abort it, and use a larger ring or an archive";
     if (bytesWritten + credit + more > usable) {
       throw new TooLargeException(
-          file, "the transaction would pass the limit of " + usable + " bytes" + advice);
+          writer.status.file(),
+          "the transaction would pass the limit of " + usable + " bytes" + advice);
     }
-    throw new LogFullException(
-        file,
-        "the log has filled up since this transaction began at LSN " + firstLsn + advice,
-        null);
+    if (writer.space.tail() - firstLsn + credit + more > share) {
+      throw new LogFullException(
+          writer.status.file(),
+          "the log has filled up since this transaction began at LSN " + firstLsn + advice,
+          null);
+    }
   }
 
   /** Returns the newest record that is not rolled back, or 0. */

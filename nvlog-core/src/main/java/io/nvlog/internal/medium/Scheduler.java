@@ -23,6 +23,11 @@ public interface Scheduler {
   /** Gives way to a thread that is about to finish, for longer as the attempts add up. */
   void backOff(int attempt);
 
+  /** Lets other threads run, without sleeping. */
+  default void giveWay() {
+    backOff(0);
+  }
+
   /** As {@link System#nanoTime()}. */
   long nanoTime();
 

@@ -62,6 +62,12 @@ final class SystemScheduler implements Scheduler {
   }
 
   @Override
+  @SuppressWarnings("ThreadPriorityCheck") // the awaited threads may be waiting for this very CPU
+  public void giveWay() {
+    Thread.yield();
+  }
+
+  @Override
   public long nanoTime() {
     return System.nanoTime();
   }

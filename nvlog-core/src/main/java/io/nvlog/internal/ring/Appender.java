@@ -61,7 +61,9 @@ public final class Appender {
     if (transaction == 0 && !type.ends()) {
       lane.pinRelease(Lane.BEGINNING);
     }
-    long lsn = space.reserve(lane, size, creditChange, stage ? Lane.NONE : lane.stagedFrom());
+    long lsn =
+        space.reserve(
+            lane, size, creditChange, transaction != 0, stage ? Lane.NONE : lane.stagedFrom());
     try {
       layout.stamp(bytes, at, checksum, lsn, horizon.synced());
       lane.pinRelease(type.ends() ? Lane.NONE : transaction == 0 ? lsn : transaction);
@@ -105,7 +107,7 @@ public final class Appender {
     int size = (int) Frame.footprint(length);
     int expected = Frame.fillSingle(bytes, payload, from, length);
 
-    long lsn = space.reserve(lane, size, 0, Lane.NONE);
+    long lsn = space.reserve(lane, size, 0, false, Lane.NONE);
     try {
       persistSingle(bytes, size, expected, lsn);
       int checksum = Frame.checksum(bytes, 0);

@@ -9,14 +9,28 @@ import org.jspecify.annotations.Nullable;
 /**
  * Group commit. One waiter at a time leads, and syncs for everyone. It then wakes the next leader
  * and those whom its sync covered, and nobody else. It allocates nothing.
+ *
+ * <p>Busy writers would settle into two groups that take turns, each waiting out the other's sync.
+ * So a leader gives those whom the last sync released a moment to come back. A lone writer waits
+ * for nobody.
  */
 final class GroupSync {
+  /** A leader spins while it gathers, which a slow disk must not prolong. */
+  private static final long MAX_GATHER_NANOS = 1_000_000;
+
   private final Scheduler scheduler;
   private final Syncer syncer;
 
   // Guarded by this.
   private boolean hasLeader;
   private @Nullable Waiter queue;
+
+  /** How many of those whom the last sync released are not back. Written under this. */
+  private volatile int away;
+
+  // Passed from leader to leader.
+  private long syncEndNanos;
+  private long gatherNanos;
 
   /** The work that the waiters share. */
   interface Syncer {
@@ -54,7 +68,11 @@ final class GroupSync {
     }
     if (waiter.turn == Turn.LEAD) {
       try {
+        gather();
+        long startNanos = scheduler.nanoTime();
         syncer.sync(targetLsn);
+        syncEndNanos = scheduler.nanoTime();
+        gatherNanos = Math.min(syncEndNanos - startNanos, MAX_GATHER_NANOS);
       } finally {
         // After a failure each new leader finds the log stopped, and so passes the news on.
         handOver();
@@ -62,7 +80,25 @@ final class GroupSync {
     }
   }
 
+  /** Waits for at most as long as a sync takes, and a quarter of that if nobody comes. */
+  private void gather() {
+    long newsNanos = syncEndNanos;
+    for (int missing = away; missing > 0; ) {
+      long now = scheduler.nanoTime();
+      int stillMissing = away;
+      if (stillMissing < missing) {
+        missing = stillMissing;
+        newsNanos = now;
+      } else if (now - newsNanos >= gatherNanos / 4 || now - syncEndNanos >= gatherNanos) {
+        return;
+      } else {
+        scheduler.giveWay();
+      }
+    }
+  }
+
   private synchronized void join(long targetLsn, Waiter waiter) {
+    away = Math.max(0, away - 1);
     if (syncer.synced() >= targetLsn) {
       waiter.turn = Turn.DONE;
     } else if (hasLeader) {
@@ -82,6 +118,7 @@ final class GroupSync {
     Waiter leader = null;
     synchronized (this) {
       long synced = syncer.synced();
+      int released = 1;
       Waiter waiter = queue;
       queue = null;
       while (waiter != null) {
@@ -89,6 +126,7 @@ final class GroupSync {
         if (waiter.targetLsn <= synced) {
           waiter.next = covered;
           covered = waiter;
+          released++;
         } else if (leader == null) {
           leader = waiter;
         } else {
@@ -98,6 +136,7 @@ final class GroupSync {
         waiter = next;
       }
       hasLeader = leader != null;
+      away = released;
     }
     if (leader != null) {
       wake(leader, Turn.LEAD);

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A writer waits for room <em>before</em> it reserves, since a reservation can be neither
  * returned nor left empty. Room that open transactions have prepaid, for their end frames and their
  * compensations, is <em>credit</em> that nobody else may take. Beyond that lies headroom for the
- * stretch up to the limit, which a crash makes the log skip.
+ * stretch up to the limit, which a crash makes the log skip. Transactions that have begun may go on
+ * into half of it: until they end they keep the ring from being freed, so if they waited with the
+ * rest, they would wait for themselves.
  */
 public final class Space {
   private static final long MAX_LIMIT_STEP = 64L << 20;
@@ -98,10 +100,13 @@ public final class Space {
    *
    * @param creditChange positive to prepay that much too; negative if this frame was prepaid, and
    *     that much credit ends with it
+   * @param begun whether the frame's transaction has one already
    * @param storesFromLsn the oldest staged frame that will be stored with it, or {@link Lane#NONE}
    * @return the LSN
    */
-  long reserve(Lane lane, int size, long creditChange, long storesFromLsn) throws IOException {
+  long reserve(Lane lane, int size, long creditChange, boolean begun, long storesFromLsn)
+      throws IOException {
+    long share = shareFor(begun, creditChange);
     long waitedNanos = 0;
     while (true) {
       // Credit grows before the tail moves and shrinks after, so whoever moves it next sees enough.
@@ -109,7 +114,7 @@ public final class Space {
         cells.addAndGet(CREDIT, creditChange);
       }
       long lsn = cells.get(TAIL);
-      while (lsn >= 0 && lsn + size <= clearToLsn && fits(lsn + size, creditChange < 0)) {
+      while (lsn >= 0 && lsn + size <= clearToLsn && fits(lsn + size, creditChange < 0, share)) {
         lane.writingFromRelease(Math.min(lsn, storesFromLsn));
         long seen = cells.compareAndExchange(TAIL, lsn, lsn + size);
         if (seen == lsn) {
@@ -127,25 +132,33 @@ public final class Space {
       }
       // Others may take the room that this writer waited for, so its timeout covers all its tries.
       long sinceNanos = scheduler.nanoTime() - waitedNanos;
-      makeRoom(size, creditChange, sinceNanos);
+      makeRoom(size, creditChange, share, sinceNanos);
       waitedNanos = scheduler.nanoTime() - sinceNanos;
     }
   }
 
-  private boolean fits(long endLsn, boolean prepaid) {
-    return prepaid
-        ? LimitWord.roundUp(endLsn) <= headLsn + capacity
-        : endLsn + credit() <= headLsn + usable;
+  /**
+   * Returns how far a frame may fill the ring. Credit stays out of the headroom, as a crash needs.
+   */
+  public long shareFor(boolean begun, long creditChange) {
+    return begun && creditChange == 0 ? usable + (capacity - usable) / 2 : usable;
   }
 
-  private void makeRoom(int size, long creditChange, long sinceNanos) throws IOException {
+  private boolean fits(long endLsn, boolean prepaid, long share) {
+    return prepaid
+        ? LimitWord.roundUp(endLsn) <= headLsn + capacity
+        : endLsn + credit() <= headLsn + share;
+  }
+
+  private void makeRoom(int size, long creditChange, long share, long sinceNanos)
+      throws IOException {
     status.checkRunning();
     long endLsn = tail() + size;
-    if (!hasRoom(endLsn, creditChange)) {
+    if (!hasRoom(endLsn, creditChange, share)) {
       long startNanos = scheduler.nanoTime();
       StallEvent event = stalls.begin(size);
       try {
-        endLsn = awaitRoom(size, creditChange, sinceNanos);
+        endLsn = awaitRoom(size, creditChange, share, sinceNanos);
       } finally {
         stalls.end(event, scheduler.nanoTime() - startNanos);
       }
@@ -175,17 +188,18 @@ public final class Space {
     }
   }
 
-  private boolean hasRoom(long endLsn, long creditChange) {
-    return fits(endLsn + Math.max(creditChange, 0), creditChange < 0);
+  private boolean hasRoom(long endLsn, long creditChange, long share) {
+    return fits(endLsn + Math.max(creditChange, 0), creditChange < 0, share);
   }
 
   /** Returns where the frame would end, once it fits. */
-  private long awaitRoom(int size, long creditChange, long sinceNanos) throws IOException {
+  private long awaitRoom(int size, long creditChange, long share, long sinceNanos)
+      throws IOException {
     while (true) {
       status.checkRunning();
       long endLsn = tail() + size;
       long head = headLsn;
-      if (hasRoom(endLsn, creditChange)) {
+      if (hasRoom(endLsn, creditChange, share)) {
         return endLsn;
       }
       long remaining = timeoutNanos - (scheduler.nanoTime() - sinceNanos);

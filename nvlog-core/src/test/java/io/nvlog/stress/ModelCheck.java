@@ -4,7 +4,7 @@ import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.f
 
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.SuperblockLayout;
-import io.nvlog.internal.monitor.CheckpointEvent;
+import io.nvlog.internal.monitor.Events;
 import io.nvlog.internal.monitor.Messages;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -62,9 +62,7 @@ public final class ModelCheck {
                 .allMethods()
                 .ignore())
         .addGuarantee(
-            forClasses(CheckpointEvent.class.getName(), Messages.class.getName())
-                .allMethods()
-                .ignore())
+            forClasses(Events.class.getName(), Messages.class.getName()).allMethods().ignore())
         .addGuarantee(forClasses(ModelScheduler.class.getName()).methods("permit").ignore())
         .addGuarantee(
             forClasses(Rig.class.getName(), Rig.Pending.class.getName())

@@ -13,6 +13,7 @@ import io.nvlog.internal.log.RunOptions;
 import io.nvlog.internal.log.RunningLog;
 import io.nvlog.internal.medium.Host;
 import io.nvlog.internal.medium.Resources;
+import io.nvlog.internal.monitor.Events;
 import io.nvlog.internal.monitor.Messages;
 import io.nvlog.internal.monitor.RecoveryEvent;
 import io.nvlog.internal.recovery.OpenOptions;
@@ -141,8 +142,7 @@ public final class BuilderImpl implements NvLogBuilder {
             TimeUnit.NANOSECONDS.convert(fullTimeout),
             TimeUnit.NANOSECONDS.convert(flushInterval),
             archiveWatermark);
-    var event = new RecoveryEvent(file);
-    event.begin();
+    RecoveryEvent event = Events.recovery(file);
     return Resources.gather(
         resources -> {
           OpenedLog opened = Resizer.openWithRoomForUndo(host, options);
@@ -159,9 +159,11 @@ public final class BuilderImpl implements NvLogBuilder {
         });
   }
 
-  private void announce(RecoveryEvent event, NvLog log) {
+  private void announce(@Nullable RecoveryEvent event, NvLog log) {
     RecoveryReport report = log.recoveryReport();
-    event.finish(log.medium(), report);
+    if (event != null) {
+      event.finish(log.medium(), report);
+    }
     if (openMode != OpenMode.READ_ONLY) {
       if (report.machineCrashAssumed() || report.headerCopyDamaged()) {
         Messages.log(Level.WARNING, file, report.toString(), null);

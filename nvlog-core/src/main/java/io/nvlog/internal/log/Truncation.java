@@ -10,6 +10,7 @@ import io.nvlog.internal.format.Superblock.Checkpoint;
 import io.nvlog.internal.medium.Scheduler;
 import io.nvlog.internal.monitor.ArchiveEvent;
 import io.nvlog.internal.monitor.CheckpointEvent;
+import io.nvlog.internal.monitor.Events;
 import io.nvlog.internal.monitor.Messages;
 import io.nvlog.internal.recovery.LogBytes;
 import io.nvlog.internal.recovery.OpenedLog;
@@ -91,8 +92,7 @@ public final class Truncation {
   }
 
   private void store(long lsn, byte[] state) throws IOException {
-    var event = new CheckpointEvent(status.file());
-    event.begin();
+    CheckpointEvent event = Events.checkpoint(status.file());
     // In this order, a transaction that began below lsn shows a pin, or its end is below endLsn.
     // Both come before any wait, so that there is little to scan however fast the writers are.
     long pinnedLsn = lanes.lowestPinned();
@@ -105,7 +105,9 @@ public final class Truncation {
     // A kept archive has to get every frame, so there only archiving moves the head.
     moveHead(keep ? 0 : retainedLsn, block -> block.withCheckpoint(checkpoint).withHorizon(endLsn));
     heldBackByLsn = pinnedLsn < lsn ? pinnedLsn : Lane.NONE;
-    event.finish(lsn, retainedLsn);
+    if (event != null) {
+      event.finish(lsn, retainedLsn);
+    }
     if (archive != null && !keep) {
       try {
         archive.deleteBelow(retainedLsn);
@@ -153,8 +155,7 @@ public final class Truncation {
     if (superblocks.current().horizonLsn() < boundLsn) {
       superblocks.update(block -> block.withHorizon(boundLsn));
     }
-    var event = new ArchiveEvent(status.file());
-    event.begin();
+    ArchiveEvent event = Events.archive(status.file());
     long toLsn;
     try (FrameCursor cursor = bytes.cursor()) {
       long targetLsn = Math.min(fromLsn + MAX_SEGMENT_LENGTH, boundLsn);
@@ -164,7 +165,9 @@ public final class Truncation {
       space.obstacle(e);
       throw e;
     }
-    event.finish(fromLsn, toLsn);
+    if (event != null) {
+      event.finish(fromLsn, toLsn);
+    }
     space.obstacle(null);
     moveHead(toLsn, block -> block);
   }

@@ -18,9 +18,9 @@ public final class ArchiveEvent extends LogEvent {
   @DataAmount
   long bytes;
 
-  /** Makes one that has not begun. */
-  public ArchiveEvent(Path file) {
+  ArchiveEvent(Path file) {
     super(file);
+    begin();
   }
 
   /** Ends and records it. */

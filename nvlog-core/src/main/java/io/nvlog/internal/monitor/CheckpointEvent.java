@@ -17,9 +17,9 @@ public final class CheckpointEvent extends LogEvent {
   @Description("Below the checkpoint's LSN if a transaction straddles that")
   long oldestNeededLsn;
 
-  /** Makes one that has not begun. */
-  public CheckpointEvent(Path file) {
+  CheckpointEvent(Path file) {
     super(file);
+    begin();
   }
 
   /** Ends and records it. */

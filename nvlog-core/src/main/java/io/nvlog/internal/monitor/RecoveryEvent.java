@@ -27,9 +27,9 @@ public final class RecoveryEvent extends LogEvent {
   @Label("Report")
   String report = "";
 
-  /** Makes one that has not begun. */
-  public RecoveryEvent(Path file) {
+  RecoveryEvent(Path file) {
     super(file);
+    begin();
   }
 
   /** Ends and records it. */

@@ -17,15 +17,9 @@ public final class StallEvent extends LogEvent {
   @DataAmount
   long wantedBytes;
 
-  private StallEvent(Path file) {
+  StallEvent(Path file, int wantedBytes) {
     super(file);
-  }
-
-  /** Starts to time a wait. */
-  public static StallEvent start(Path file, int wantedBytes) {
-    StallEvent event = new StallEvent(file);
-    event.wantedBytes = wantedBytes;
-    event.begin();
-    return event;
+    this.wantedBytes = wantedBytes;
+    begin();
   }
 }

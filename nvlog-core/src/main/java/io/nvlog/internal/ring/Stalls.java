@@ -1,8 +1,10 @@
 package io.nvlog.internal.ring;
 
+import io.nvlog.internal.monitor.Events;
 import io.nvlog.internal.monitor.StallEvent;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps account of the writers that find the ring full. */
 public final class Stalls {
@@ -14,14 +16,16 @@ public final class Stalls {
     this.file = file;
   }
 
-  StallEvent begin(int size) {
+  @Nullable StallEvent begin(int size) {
     count.incrementAndGet();
-    return StallEvent.start(file, size);
+    return Events.stall(file, size);
   }
 
-  void end(StallEvent event, long nanos) {
+  void end(@Nullable StallEvent event, long nanos) {
     totalNanos.addAndGet(nanos);
-    event.commit();
+    if (event != null) {
+      event.commit();
+    }
   }
 
   /** Returns how many stalls have begun. */

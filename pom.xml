@@ -293,7 +293,7 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <nvlog.requireLibpmem>${nvlog.requireLibpmem}</nvlog.requireLibpmem>
               <derby.stream.error.file>${project.build.directory}/derby.log</derby.stream.error.file>

@@ -3,6 +3,7 @@ package io.nvlog.derby;
 import io.nvlog.NvLog;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.derby.iapi.services.monitor.Monitor;
@@ -28,12 +29,12 @@ final class Attachment {
   final LogBackup backup;
   final Replication replication;
   final LogScans scans;
+  final RingCopier copier;
 
   private final Site site;
   private final Path ringPath;
   private final NvLog ring;
   private final RingLabel label;
-  private final RingCopier copier;
   private final Drainer drainer;
 
   /** The booted store that a ring is attached to. */
@@ -77,7 +78,7 @@ final class Attachment {
     long lsn = ring.endLsn();
     FileMap map = FileMap.after(endInstant, lsn, intervals.logSwitch());
     String ringName = site.database().storedName(settings.ring());
-    var mark = new Mark(false, UUID.randomUUID(), ringName, map, lsn, endInstant, lsn);
+    var mark = new Mark(false, UUID.randomUUID(), ringName, map, lsn, endInstant, lsn, Map.of());
     var codec = RecordCodec.of(site.stock());
     var copier = RingCopier.open(ring, site.folder(), mark, codec, open);
     try {

@@ -2,6 +2,7 @@ package io.nvlog.derby;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.nvlog.NvLog;
 import java.io.IOException;
@@ -20,6 +21,11 @@ import org.jspecify.annotations.Nullable;
 final class Drainer {
   private static final int DRAINS_PER_LAG = 2;
   private static final long PERIOD_WITHOUT_LAG_NANOS = MILLISECONDS.toNanos(50);
+
+  /** Derby is at rest again within microseconds, unless a thread has lost its core or died. */
+  private static final long MAX_WAIT_FOR_REST_NANOS = SECONDS.toNanos(5);
+
+  private static final long RETRY_NANOS = 200_000;
 
   private final NvLog ring;
   private final RingCopier copier;
@@ -50,6 +56,12 @@ final class Drainer {
   @FunctionalInterface
   private interface Step {
     void run() throws IOException;
+  }
+
+  /** Returns the mark once it has {@linkplain RingCopier#syncAtRest synced at rest}, or null. */
+  @FunctionalInterface
+  private interface Attempt {
+    @Nullable Mark make(boolean insist) throws IOException;
   }
 
   Drainer(NvLog ring, RingCopier copier, long maxLagMillis) {
@@ -125,29 +137,21 @@ final class Drainer {
         });
   }
 
-  /** Ends the current log file, and returns the instant at which it ends. */
+  /** Ends the current log file at rest, and returns the instant at which it ends. */
   long endFile(int logSwitchInterval) throws IOException {
-    return getWhenThawed(
-        () -> {
-          copier.endFile(logSwitchInterval);
-          return copier.mark().endInstant();
-        });
+    return atRest(
+            insist ->
+                getWhenThawed(
+                    () -> copier.endFile(logSwitchInterval, insist) ? copier.mark() : null))
+        .endInstant();
   }
 
   /**
-   * Leaves the files complete and the mark closed. They stay so, and no commit is acknowledged,
-   * until {@link #thaw}.
+   * Leaves the files complete and at rest, and the mark closed. They stay so, and no commit is
+   * acknowledged, until {@link #thaw}.
    */
   void freeze() throws IOException {
-    locked(
-        () -> {
-          if (!frozen) {
-            frozen = true; // first: a commit that misses this is below the end read next
-            syncAll();
-            copier.setOpen(false);
-          }
-          return null;
-        });
+    atRest(insist -> locked(() -> frozen || tryFreeze(insist) ? copier.mark() : null));
   }
 
   void thaw() throws IOException {
@@ -199,6 +203,27 @@ final class Drainer {
       lock.unlock();
     }
     LockSupport.unpark(thread);
+  }
+
+  /** The lock is free between attempts, as the thread that is waited for may need it. */
+  private static Mark atRest(Attempt attempt) throws IOException {
+    long startNanos = System.nanoTime();
+    while (true) {
+      Mark mark = attempt.make(System.nanoTime() - startNanos >= MAX_WAIT_FOR_REST_NANOS);
+      if (mark != null) {
+        return mark;
+      }
+      LockSupport.parkNanos(RETRY_NANOS);
+    }
+  }
+
+  private boolean tryFreeze(boolean insist) throws IOException {
+    frozen = true; // first: a commit that misses this is below the end read next
+    frozen = copier.syncAtRest(ring.endLsn(), insist);
+    if (frozen) {
+      copier.setOpen(false);
+    }
+    return frozen;
   }
 
   private void drainInBackground(Runnable afterDrain) {

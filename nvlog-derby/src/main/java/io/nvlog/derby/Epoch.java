@@ -32,6 +32,10 @@ final class Epoch {
     endLsn = ENDING;
   }
 
+  void cancelEnding() {
+    endLsn = Long.MAX_VALUE;
+  }
+
   Epoch end(FileMap nextMap) {
     var successor = new Epoch(nextMap);
     next = successor;

@@ -8,6 +8,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import org.apache.derby.iapi.services.io.StoredFormatIds;
 import org.apache.derby.impl.store.raw.log.LogCounter;
@@ -24,6 +25,7 @@ import org.apache.derby.impl.store.raw.log.LogCounter;
  */
 final class LogFileWriter implements Closeable {
   private static final int OBSOLETE_VERSION = 9;
+  private static final int PAYLOAD_OFFSET = Integer.BYTES + Long.BYTES;
   private static final int END_LENGTH = Integer.BYTES;
 
   /** The size of a replication buffer: Derby queues larger chunks without any limit. */
@@ -82,6 +84,15 @@ final class LogFileWriter implements Closeable {
   static boolean reaches(long endInstant, LogFolder folder) {
     long length = folder.logFile(LogCounter.getLogFileNumber(endInstant)).toFile().length();
     return length >= LogCounter.getLogFilePosition(endInstant);
+  }
+
+  /** Turns a record into a filler, durably. What is left of its payload counts as padding. */
+  static void blank(long instant, LogFolder folder, byte[] filler) throws IOException {
+    Path path = folder.logFile(LogCounter.getLogFileNumber(instant));
+    try (Storage.Output file = folder.storage().open(path)) {
+      file.write(LogCounter.getLogFilePosition(instant) + PAYLOAD_OFFSET, filler, filler.length);
+      folder.sync(file);
+    }
   }
 
   /** Any thread may call this. */
@@ -154,7 +165,7 @@ final class LogFileWriter implements Closeable {
       }
     }
     int paddedLength = footprint - LOG_RECORD_OVERHEAD;
-    int payloadOffset = chunkLength + Integer.BYTES + Long.BYTES;
+    int payloadOffset = chunkLength + PAYLOAD_OFFSET;
     lastInstant = endInstant();
     chunkView.putInt(chunkLength, paddedLength).putLong(chunkLength + Integer.BYTES, lastInstant);
     System.arraycopy(payload, offset, chunk, payloadOffset, length);

@@ -1,5 +1,6 @@
 package io.nvlog.derby;
 
+import java.util.Map;
 import java.util.UUID;
 
 /**
@@ -14,6 +15,7 @@ import java.util.UUID;
  * @param endInstant where the files end
  * @param ringReachesLsn how far the ring was known to be durable; one that ends earlier is a stale
  *     copy
+ * @param halfAllocations the {@link HalfAllocations} where the files end
  */
 record Mark(
     boolean open,
@@ -22,17 +24,26 @@ record Mark(
     FileMap map,
     long lsn,
     long endInstant,
-    long ringReachesLsn) {
+    long ringReachesLsn,
+    Map<Long, Long> halfAllocations) {
+
+  /** Tells whether a page may be written whose last change is at {@code instant}. */
+  boolean coversPageAt(long instant) {
+    return instant < endInstant && !halfAllocations.containsValue(instant);
+  }
 
   Mark withOpen(boolean nowOpen) {
-    return new Mark(nowOpen, bootId, ringName, map, lsn, endInstant, ringReachesLsn);
+    return new Mark(
+        nowOpen, bootId, ringName, map, lsn, endInstant, ringReachesLsn, halfAllocations);
   }
 
   Mark withMap(FileMap next) {
-    return new Mark(open, bootId, ringName, next, lsn, endInstant, ringReachesLsn);
+    return new Mark(open, bootId, ringName, next, lsn, endInstant, ringReachesLsn, halfAllocations);
   }
 
-  Mark advancedTo(long nextLsn, long nextEndInstant, long nextRingReachesLsn) {
-    return new Mark(open, bootId, ringName, map, nextLsn, nextEndInstant, nextRingReachesLsn);
+  Mark advancedTo(
+      long nextLsn, long nextEndInstant, long nextRingReachesLsn, Map<Long, Long> halves) {
+    return new Mark(
+        open, bootId, ringName, map, nextLsn, nextEndInstant, nextRingReachesLsn, halves);
   }
 }

@@ -8,6 +8,8 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.UUID;
 import java.util.zip.CRC32C;
 import org.apache.derby.shared.common.error.StandardException;
@@ -19,12 +21,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * A slot is 8 KiB, big-endian:
- *  0 magic "NVDM"     4 CRC32C of bytes 8 to the name's end
- *  8 version (2)     10 name length (2)    12 open (1), then 3 zeros
+ *  0 magic "NVDM"     4 CRC32C of all that follows
+ *  8 version (2)     10 name length (2)    12 open (1), then a zero    14 half allocations (2)
  * 16 sequence        24 boot id (16)
  * 40 map's start LSN 48 map's first file   56 map's span
  * 64 LSN             72 end instant        80 LSN that the ring reaches
- * 88 ring's name, UTF-8
+ * 88 each half allocation's transaction and instant, then the ring's name in UTF-8
  * </pre>
  */
 final class MarkFile implements Closeable {
@@ -37,8 +39,13 @@ final class MarkFile implements Closeable {
   private static final int VERSION_OFFSET = 8;
   private static final int NAME_LENGTH_OFFSET = 10;
   private static final int OPEN_OFFSET = 12;
+  private static final int HALVES_COUNT_OFFSET = 14;
   private static final int SEQUENCE_OFFSET = 16;
-  private static final int NAME_OFFSET = 88;
+  private static final int HALVES_OFFSET = 88;
+  private static final int HALF_LENGTH = 2 * Long.BYTES;
+
+  /** What fits beside the longest path. It takes that many threads, each in mid-allocation. */
+  private static final int MAX_HALVES = 250;
 
   private final LogFolder folder;
   private final Storage.Output file;
@@ -67,9 +74,13 @@ final class MarkFile implements Closeable {
     long lsn = slot.getLong();
     long endInstant = slot.getLong();
     long ringReachesLsn = slot.getLong();
+    Map<Long, Long> halves = new HashMap<>();
+    for (int left = slot.getChar(HALVES_COUNT_OFFSET); left > 0; left--) {
+      halves.put(slot.getLong(), slot.getLong());
+    }
     String ringName = UTF_8.decode(slot).toString();
     boolean open = slot.get(OPEN_OFFSET) != 0;
-    return new Mark(open, bootId, ringName, map, lsn, endInstant, ringReachesLsn);
+    return new Mark(open, bootId, ringName, map, lsn, endInstant, ringReachesLsn, halves);
   }
 
   /** Opens the file, or creates it. */
@@ -90,15 +101,18 @@ final class MarkFile implements Closeable {
   /** Returns once the mark is on stable storage. */
   void write(Mark mark) throws IOException {
     byte[] name = mark.ringName().getBytes(UTF_8);
-    byte[] bytes = new byte[NAME_OFFSET + name.length];
+    var halves = mark.halfAllocations().entrySet().stream().limit(MAX_HALVES).toList();
+    byte[] bytes = new byte[length(halves.size(), name.length)];
     sequence++;
     ByteBuffer slot = ByteBuffer.wrap(bytes).putInt(MAGIC).putInt(0).putShort(VERSION);
     slot.putShort((short) name.length).put((byte) (mark.open() ? 1 : 0));
-    slot.position(SEQUENCE_OFFSET).putLong(sequence);
+    slot.position(HALVES_COUNT_OFFSET).putShort((short) halves.size()).putLong(sequence);
     slot.putLong(mark.bootId().getMostSignificantBits());
     slot.putLong(mark.bootId().getLeastSignificantBits());
     slot.putLong(mark.map().startLsn()).putLong(mark.map().firstFile()).putLong(mark.map().span());
-    slot.putLong(mark.lsn()).putLong(mark.endInstant()).putLong(mark.ringReachesLsn()).put(name);
+    slot.putLong(mark.lsn()).putLong(mark.endInstant()).putLong(mark.ringReachesLsn());
+    halves.forEach(half -> slot.putLong(half.getKey()).putLong(half.getValue()));
+    slot.put(name);
     slot.putInt(CRC_OFFSET, checksum(slot));
     file.write(sequence % 2 * SLOT_LENGTH, bytes, bytes.length);
     folder.sync(file);
@@ -130,7 +144,8 @@ final class MarkFile implements Closeable {
     ByteBuffer newest = null;
     for (int offset = 0; offset < bytes.length; offset += SLOT_LENGTH) {
       ByteBuffer slot = ByteBuffer.wrap(bytes).slice(offset, SLOT_LENGTH);
-      slot.limit(Math.min(SLOT_LENGTH, NAME_OFFSET + slot.getChar(NAME_LENGTH_OFFSET)));
+      int length = length(slot.getChar(HALVES_COUNT_OFFSET), slot.getChar(NAME_LENGTH_OFFSET));
+      slot.limit(Math.min(SLOT_LENGTH, length));
       boolean valid = slot.getInt(0) == MAGIC && slot.getInt(CRC_OFFSET) == checksum(slot);
       if (valid
           && (newest == null || slot.getLong(SEQUENCE_OFFSET) > newest.getLong(SEQUENCE_OFFSET))) {
@@ -138,6 +153,10 @@ final class MarkFile implements Closeable {
       }
     }
     return newest;
+  }
+
+  private static int length(int halves, int nameLength) {
+    return HALVES_OFFSET + halves * HALF_LENGTH + nameLength;
   }
 
   private static int checksum(ByteBuffer slot) {

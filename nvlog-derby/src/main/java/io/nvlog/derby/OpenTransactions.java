@@ -1,8 +1,11 @@
 package io.nvlog.derby;
 
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.Set;
+import org.apache.derby.iapi.services.io.StoredFormatIds;
 import org.apache.derby.iapi.store.raw.Loggable;
 
 /**
@@ -13,6 +16,9 @@ final class OpenTransactions {
   /** Transaction ids with the instants of their first records, oldest first. */
   private final SequencedMap<Long, Long> begins = new LinkedHashMap<>();
 
+  /** Those whose last record is a purge. */
+  private final Set<Long> purging = new HashSet<>();
+
   OpenTransactions(Map<Long, Long> alreadyOpen) {
     alreadyOpen.entrySet().stream()
         .sorted(Map.Entry.comparingByValue())
@@ -21,6 +27,11 @@ final class OpenTransactions {
 
   /** Takes the next record's head. */
   void observe(long instant, byte[] head) {
+    if (RecordHead.operation(head) == StoredFormatIds.LOGOP_PURGE) {
+      purging.add(RecordHead.transaction(head));
+    } else if (anyPurging()) {
+      purging.remove(RecordHead.transaction(head));
+    }
     int group = RecordHead.group(head);
     if ((group & (Loggable.FIRST | Loggable.LAST)) == 0) {
       return;
@@ -31,6 +42,11 @@ final class OpenTransactions {
     } else {
       begins.remove(id);
     }
+  }
+
+  /** Tells whether a recovery from here might need {@link FinishedPurge}. */
+  boolean anyPurging() {
+    return !purging.isEmpty();
   }
 
   /** Returns the instant at which the oldest open transaction began. There must be one. */

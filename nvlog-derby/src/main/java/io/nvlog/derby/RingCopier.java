@@ -6,6 +6,7 @@ import io.nvlog.NvLog;
 import io.nvlog.engine.RawLog;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.derby.shared.common.error.StandardException;
 
@@ -23,6 +24,7 @@ final class RingCopier implements Closeable {
   private final MarkFile markFile;
   private final RecordCodec codec;
   private final OpenTransactions transactions;
+  private final HalfAllocations halves = new HalfAllocations(Map.of());
   private final RawLog.Visitor copyRecord = this::copyRecord;
   private final byte[] head = new byte[RecordCodec.HEAD_LENGTH];
 
@@ -106,7 +108,7 @@ final class RingCopier implements Closeable {
     copy(lsn);
     if (mark.lsn() < copiedLsn) {
       files.sync();
-      Mark next = mark.advancedTo(copiedLsn, files.endInstant(), ringReachesLsn);
+      Mark next = mark.advancedTo(copiedLsn, files.endInstant(), ringReachesLsn, halves.instants());
       markFile.write(next);
       mark = next;
       syncedDerbyBytes = derbyBytes;
@@ -131,16 +133,40 @@ final class RingCopier implements Closeable {
     return new LowWaterMarks(files.endInstant(), transactions.oldestBegin());
   }
 
-  /** Syncs every record so far, and sends the next to a new file. Writers pause meanwhile. */
-  void endFile(int logSwitchInterval) throws IOException {
+  /**
+   * Syncs as {@link #sync} does, if the files would then end <em>at rest</em>: where stock Derby,
+   * which has neither {@link FinishedPurge} nor {@link HalfAllocations}, can recover from them.
+   *
+   * @param insist whether to sync wherever they end
+   * @return whether it synced
+   */
+  boolean syncAtRest(long lsn, boolean insist) throws IOException {
+    copy(lsn);
+    if (!insist && (transactions.anyPurging() || !halves.isEmpty())) {
+      return false;
+    }
+    sync(lsn);
+    return true;
+  }
+
+  /**
+   * As {@link #syncAtRest} for every record so far, and then sends the next to a new file. Writers
+   * pause meanwhile.
+   */
+  boolean endFile(int logSwitchInterval, boolean insist) throws IOException {
     epoch.beginEnding();
     stopLsn = ring.endLsn();
-    sync(stopLsn);
-    Mark next = mark.withMap(FileMap.after(files.endInstant(), stopLsn, logSwitchInterval));
-    markFile.writeBoth(next);
-    mark = next;
+    boolean synced = syncAtRest(stopLsn, insist);
+    if (synced) {
+      Mark next = mark.withMap(FileMap.after(files.endInstant(), stopLsn, logSwitchInterval));
+      markFile.writeBoth(next);
+      mark = next;
+      epoch = epoch.end(next.map());
+    } else {
+      epoch.cancelEnding();
+    }
     stopLsn = Long.MAX_VALUE;
-    epoch = epoch.end(next.map());
+    return synced;
   }
 
   void setOpen(boolean open) throws IOException {
@@ -164,6 +190,7 @@ final class RingCopier implements Closeable {
     files.append(instant, bytes, offset, length);
     codec.decodeHead(bytes, offset, length, head);
     transactions.observe(instant, head);
+    halves.observe(instant, head);
     derbyBytes += length + LOG_RECORD_OVERHEAD;
     lastRecordLsn = lsn;
     copiedLsn = lsn + RawLog.footprint(length);

@@ -79,7 +79,7 @@ final class RingLog {
   /** Returns once the log files durably hold the record at {@code instant}. */
   void syncTo(LogCounter instant) throws StandardException {
     requireRunning();
-    if (instant.getValueAsLong() >= syncedEndInstant()) {
+    if (!copier.mark().coversPageAt(instant.getValueAsLong())) {
       syncAll();
     }
   }

@@ -8,7 +8,6 @@ import io.nvlog.engine.RawLog;
 import io.nvlog.error.LogDamagedException;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Set;
 import org.apache.derby.iapi.services.monitor.Monitor;
 import org.apache.derby.impl.store.raw.log.LogCounter;
 import org.apache.derby.shared.common.error.StandardException;
@@ -77,11 +76,15 @@ final class RingRecovery {
     try (NvLog ring = openRing(mark)) {
       requireTargetUsable();
       byte[] filler = codec.filler();
+      var halves = new HalfAllocations(mark.halfAllocations());
       try (LogFileWriter files = LogFileWriter.cutBackTo(mark.endInstant(), folder, filler)) {
         if (ring != null && mark.lsn() < ringEndLsn) {
-          appendTail(ring, mark, files);
+          appendTail(ring, mark, files, halves);
         }
         files.sync();
+      }
+      for (long instant : halves.instants().values()) {
+        LogFileWriter.blank(instant, folder, filler);
       }
       if (ring != null) {
         Monitor.logMessage(
@@ -136,16 +139,18 @@ final class RingRecovery {
     return ringEndLsn < mark.ringReachesLsn() && !mayBeShort ? " is an older copy" : null;
   }
 
-  private void appendTail(NvLog ring, Mark mark, LogFileWriter files) throws IOException {
-    Set<Long> leftOut = HalfAllocations.in(ring, mark.lsn(), codec);
+  private void appendTail(NvLog ring, Mark mark, LogFileWriter files, HalfAllocations halves)
+      throws IOException {
+    byte[] head = new byte[RecordCodec.HEAD_LENGTH];
     ring.scan(
         mark.lsn(),
         record -> {
-          if (!leftOut.contains(record.lsn())) {
-            long instant = mark.map().instantOf(record.lsn());
-            files.append(instant, record.toByteArray(), 0, record.length());
-            tailRecords++;
-          }
+          long instant = mark.map().instantOf(record.lsn());
+          byte[] bytes = record.toByteArray();
+          files.append(instant, bytes, 0, bytes.length);
+          codec.decodeHead(bytes, 0, bytes.length, head);
+          halves.observe(instant, head);
+          tailRecords++;
         });
   }
 

@@ -1,23 +1,32 @@
 package io.nvlog.derby;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import io.nvlog.sim.Machine;
 import java.sql.SQLException;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HalfAllocationsTest extends DerbyTest {
   private static final String INSERT_A_PAGE = "INSERT INTO W VALUES ('w')";
 
+  private boolean drainsAtCut;
+
   @ParameterizedTest
-  @ValueSource(strings = {"", "bootPassword=the-password"})
-  void tableGrowsAfterACrashAtEachStepOfAddingAPage(String key) throws Exception {
+  @CsvSource({
+    "'', false",
+    "'', true",
+    "bootPassword=secret-word, false",
+    "bootPassword=secret-word, true"
+  })
+  void tableGrowsAfterACrashAtEachStepOfAddingAPage(String key, boolean drained) throws Exception {
+    drainsAtCut = drained;
     var random = new Random(1);
     PowerSupply power = plugIn(Machine.create(Machine.Threads.REAL, 1).withDax());
     String encrypted = "dataEncryption=" + !key.isEmpty();
-    Sql sql = db.create(Database.SMALL_RING, Database.NO_DRAIN, encrypted, key);
+    Sql sql = db.create(Database.SMALL_RING, Database.NO_DRAIN, encrypted, key).createT();
     sql.call("SET_DATABASE_PROPERTY", "derby.storage.pageSize", "4096");
     sql.call("SET_DATABASE_PROPERTY", "derby.storage.minimumRecordSize", "2500");
     sql.run("CREATE TABLE W (V CHAR(1))").run(INSERT_A_PAGE).call("CHECKPOINT_DATABASE");
@@ -25,6 +34,7 @@ class HalfAllocationsTest extends DerbyTest {
     int step = 0;
     for (boolean cut = true; cut; ) {
       long rows = sql.number("SELECT COUNT(*) FROM W");
+      sql.insert(step); // so that there is always something to drain
       power.cutAtRingStep(++step);
       try {
         sql.run(INSERT_A_PAGE);
@@ -43,8 +53,16 @@ class HalfAllocationsTest extends DerbyTest {
     assertThat(step).as("steps, for an allocation and an insert").isGreaterThan(7);
   }
 
-  private static PowerSupply plugIn(Machine machine) {
-    var power = new PowerSupply(machine, () -> {});
+  /** Ends the log files at the last whole record. */
+  private void drainIfAsked() {
+    if (drainsAtCut) {
+      RingCopier copier = db.attachment().copier;
+      assertThatNoException().isThrownBy(() -> copier.sync(copier.mark().lsn() + 1));
+    }
+  }
+
+  private PowerSupply plugIn(Machine machine) {
+    var power = new PowerSupply(machine, this::drainIfAsked);
     Storage.current = power;
     return power;
   }

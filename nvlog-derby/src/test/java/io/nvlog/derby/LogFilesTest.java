@@ -8,9 +8,12 @@ import io.nvlog.NvLog;
 import io.nvlog.OpenMode;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.LongStream;
 import org.apache.derby.iapi.services.io.ArrayInputStream;
 import org.apache.derby.iapi.store.raw.Loggable;
 import org.apache.derby.iapi.store.raw.ScanHandle;
@@ -114,8 +117,8 @@ class LogFilesTest extends DerbyTest {
   void tornMarkGivesWayToTheOneBefore() throws Exception {
     var folder = new LogFolder(home, new Storage(), true);
     var map = new FileMap(64, 3, 100_032);
-    var older = new Mark(true, new UUID(1, 2), "ring é", map, 128, 7L << 32, 64);
-    Mark newer = older.advancedTo(4096, 8L << 32, 192);
+    var older = new Mark(true, new UUID(1, 2), "ring é", map, 128, 7L << 32, 64, Map.of());
+    Mark newer = older.advancedTo(4096, 8L << 32, 192, Map.of(5L, 7L << 32, 6L, 15L << 31));
     try (var file = MarkFile.open(folder)) {
       file.writeBoth(older);
     }
@@ -125,6 +128,7 @@ class LogFilesTest extends DerbyTest {
     }
     byte[] after = Files.readAllBytes(home.resolve(MarkFile.NAME));
     assertThat(MarkFile.read(folder)).isEqualTo(newer);
+    before = Arrays.copyOf(before, after.length);
 
     for (int i = 0; i < after.length; i++) {
       if (before[i] != after[i]) {
@@ -134,6 +138,15 @@ class LogFilesTest extends DerbyTest {
         assertThat(MarkFile.read(folder)).isEqualTo(older);
       }
     }
+  }
+
+  @Test
+  void halfAllocatedPageIsNotWrittenUntilItsAllocationIsSynced() {
+    var map = new FileMap(64, 3, 100_032);
+    var mark = new Mark(true, new UUID(1, 2), "ring", map, 640, 900, 640, Map.of(5L, 500L));
+
+    assertThat(LongStream.of(400, 500, 600, 900).filter(mark::coversPageAt))
+        .containsExactly(400L, 600L);
   }
 
   private static int count(StreamLogScan scan) throws Exception {

@@ -41,12 +41,7 @@ class FinishedPurgeTest extends DerbyTest {
     db.crash();
 
     assertThat(letters(db.onNvlog())).isEqualTo(roomUsed ? "abmz" : "amz");
-    RawStore.onFirstPage(
-        db,
-        index,
-        page ->
-            assertThat(page.recordCount() - page.nonDeletedRecordCount())
-                .isEqualTo(roomUsed ? 0 : 1));
+    assertDeadRows(db, roomUsed ? 0 : 1);
   }
 
   @ParameterizedTest
@@ -74,10 +69,18 @@ class FinishedPurgeTest extends DerbyTest {
     forgetNvlog(copy);
     assertThat(letters(copy.onStock())).isEqualTo("abmz");
     assertThat(copy.logFactory()).isNotInstanceOf(NvLogFactory.class);
+    assertDeadRows(copy, 0);
   }
 
   private void insert(String letter) throws SQLException {
     sql.run("INSERT INTO W VALUES (?)", letter.repeat(900));
+  }
+
+  private void assertDeadRows(Database database, int count) throws Exception {
+    RawStore.onFirstPage(
+        database,
+        index,
+        page -> assertThat(page.recordCount() - page.nonDeletedRecordCount()).isEqualTo(count));
   }
 
   private static String letters(Sql sql) throws SQLException {

@@ -23,6 +23,7 @@
   -->
 
   <modules>
+    <module>src/lint</module>
     <module>nvlog-core</module>
     <module>nvlog-derby</module>
     <module>nvlog-bench</module>
@@ -37,13 +38,14 @@
     <!-- When true, a test that needs libpmem fails without it instead of being skipped. -->
     <nvlog.requireLibpmem>false</nvlog.requireLibpmem>
 
+    <tests.order>alphabetical</tests.order>
     <!-- A profile leaves a step out by binding it to "none". A skipped one would still be downloaded. -->
     <phase.sourcesAndJavadoc>package</phase.sourcesAndJavadoc>
     <phase.tool>package</phase.tool>
+    <phase.style>process-test-classes</phase.style>
     <phase.compatibility>none</phase.compatibility>
 
     <lint.dir>${maven.multiModuleProjectDirectory}/src/lint</lint.dir>
-    <lint.skip>false</lint.skip>
     <lint.run>true</lint.run>
     <!-- Left out: "restricted", which every foreign call trips, the generated ones included;
          "processing", which objects to any annotation that JMH's processor does not claim; and
@@ -56,8 +58,6 @@
     <derby.version>10.17.1.0</derby.version>
     <jspecify.version>1.0.1</jspecify.version>
     <jspecify.jar>${settings.localRepository}/org/jspecify/jspecify/${jspecify.version}/jspecify-${jspecify.version}.jar</jspecify.jar>
-    <formatter.version>1.36.1</formatter.version>
-    <formatter.jar>${settings.localRepository}/com/google/googlejavaformat/google-java-format/${formatter.version}/google-java-format-${formatter.version}-all-deps.jar</formatter.jar>
   </properties>
 
   <dependencyManagement>
@@ -290,13 +290,16 @@
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.5.4</version>
+          <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <!-- Most tests keep one core busy. A fixed order lets the longest start first. -->
+            <forkCount>2</forkCount>
+            <runOrder>${tests.order}</runOrder>
             <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <nvlog.requireLibpmem>${nvlog.requireLibpmem}</nvlog.requireLibpmem>
-              <derby.stream.error.file>${project.build.directory}/derby.log</derby.stream.error.file>
+              <derby.stream.error.file>${project.build.directory}/derby-${surefire.forkNumber}.log</derby.stream.error.file>
             </systemPropertyVariables>
             <properties>
               <configurationParameters>
@@ -364,33 +367,7 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <dependencies>
-          <!-- Fetches ${formatter.jar}. It runs in a child JVM, as it parses with the JDK's own javac. -->
-          <dependency>
-            <groupId>com.google.googlejavaformat</groupId>
-            <artifactId>google-java-format</artifactId>
-            <version>${formatter.version}</version>
-            <classifier>all-deps</classifier>
-          </dependency>
-        </dependencies>
         <executions>
-          <execution>
-            <id>check-format</id>
-            <phase>process-test-classes</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <skip>${lint.skip}</skip>
-              <arguments>
-                <argument>-XX:TieredStopAtLevel=1</argument>
-                <argument>${lint.dir}/Format.java</argument>
-                <argument>${formatter.jar}</argument>
-                <argument>check</argument>
-                <argument>${project.basedir}/src</argument>
-              </arguments>
-            </configuration>
-          </execution>
           <execution>
             <id>name-skipped-tests</id>
             <phase>verify</phase>
@@ -403,36 +380,6 @@
                 <argument>${lint.dir}/SkippedTests.java</argument>
                 <argument>${project.build.directory}/surefire-reports</argument>
               </arguments>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-checkstyle-plugin</artifactId>
-        <version>3.6.0</version>
-        <dependencies>
-          <dependency>
-            <groupId>com.puppycrawl.tools</groupId>
-            <artifactId>checkstyle</artifactId>
-            <version>12.3.1</version>
-          </dependency>
-        </dependencies>
-        <executions>
-          <execution>
-            <id>checkstyle</id>
-            <phase>process-test-classes</phase>
-            <goals>
-              <goal>check</goal>
-            </goals>
-            <configuration>
-              <skip>${lint.skip}</skip>
-              <configLocation>${lint.dir}/checkstyle.xml</configLocation>
-              <sourceDirectories>
-                <sourceDirectory>${project.basedir}/src</sourceDirectory>
-              </sourceDirectories>
-              <excludes>**/module-info.java,**/internal/libpmem/**,**/target/**</excludes>
-              <includeResources>false</includeResources>
-              <includeTestResources>false</includeTestResources>
             </configuration>
           </execution>
         </executions>
@@ -451,7 +398,7 @@
     <profile>
       <id>quick</id>
       <properties>
-        <lint.skip>true</lint.skip>
+        <phase.style>none</phase.style>
         <lint.run>false</lint.run>
         <lint.errorprone/>
         <phase.sourcesAndJavadoc>none</phase.sourcesAndJavadoc>
@@ -462,7 +409,7 @@
       <!-- nvlog-bench adds the step that runs the demo. -->
       <id>demo</id>
       <properties>
-        <lint.skip>true</lint.skip>
+        <phase.style>none</phase.style>
         <lint.run>false</lint.run>
         <lint.errorprone/>
         <maven.test.skip>true</maven.test.skip>
@@ -482,40 +429,6 @@
       <properties>
         <phase.compatibility>verify</phase.compatibility>
       </properties>
-    </profile>
-
-    <profile>
-      <id>format</id>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <!-- Runs once, here: in a module, exec would first want its siblings compiled.
-                     So -pl needs -am, and then only the modules that it names are rewritten. -->
-                <id>format</id>
-                <inherited>false</inherited>
-                <phase>process-sources</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <arguments>
-                    <argument>-XX:TieredStopAtLevel=1</argument>
-                    <argument>${lint.dir}/Format.java</argument>
-                    <argument>${formatter.jar}</argument>
-                    <argument>rewrite</argument>
-                    <argument>${project.basedir}</argument>
-                    <argument>modules=${session.request.selectedProjects}</argument>
-                  </arguments>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
   </profiles>
 </project>

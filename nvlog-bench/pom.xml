@@ -69,6 +69,30 @@
             --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED
           </argLine>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>needs-c2</excludedGroups>
+              <environmentVariables>
+                <!-- For the tests and all their children: none runs long enough to gain from C2. -->
+                <JDK_JAVA_OPTIONS>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</JDK_JAVA_OPTIONS>
+              </environmentVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- Mashona flushes through the JDK, which cannot without C2. -->
+            <id>needs-c2</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>needs-c2</groups>
+              <forkCount>1</forkCount>
+              <reportNameSuffix>c2</reportNameSuffix>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

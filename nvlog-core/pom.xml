@@ -14,6 +14,10 @@
   <name>nvlog-core</name>
   <description>The log: the module io.nvlog, with no runtime dependency.</description>
 
+  <properties>
+    <tests.order>reversealphabetical</tests.order>
+  </properties>
+
   <dependencies>
     <dependency>
       <!-- For the tool. This scope keeps it from the library's sources and from its users. -->
@@ -123,7 +127,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.5.4</version>
+        <version>3.6.1</version>
         <executions>
           <execution>
             <id>test-the-jars</id>

@@ -19,8 +19,6 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <!-- The parent checks the format and the style of everything under src/. -->
-    <lint.skip>true</lint.skip>
   </properties>
 
   <profiles>
@@ -70,6 +68,12 @@
           <groupId>io.microraft</groupId>
           <artifactId>microraft</artifactId>
           <version>0.7</version>
+          <exclusions>
+            <exclusion>
+              <groupId>net.ju-n.maven.plugins</groupId>
+              <artifactId>checksum-maven-plugin</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>io.nvlog</groupId>
@@ -130,6 +134,7 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
+                  <forkCount>1</forkCount>
                   <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
                   <systemPropertyVariables>
                     <nvlog.version>${project.version}</nvlog.version>

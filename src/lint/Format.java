@@ -8,30 +8,30 @@ import java.util.stream.Stream;
 /**
  * Runs google-java-format, which takes only lists of files, over a folder.
  *
- * <p>Usage: {@code java Format.java FORMATTER_JAR check|rewrite FOLDER [MODULES]}, where the last
- * is Maven's list of selected projects, such as {@code modules=[nvlog-core, :nvlog-derby]}.
+ * <p>Usage: {@code java Format.java FORMATTER_JAR check|rewrite FOLDER}
  */
 final class Format {
+  /** The two passes that are skipped double the time, and Checkstyle finds unused imports. */
+  private static final List<String> CHECK =
+      List.of(
+          "--dry-run",
+          "--set-exit-if-changed",
+          "--skip-removing-unused-imports",
+          "--skip-reflowing-long-strings");
+
   private Format() {}
 
   public static void main(String[] args) throws IOException, InterruptedException {
-    if (args.length < 3 || !List.of("check", "rewrite").contains(args[1])) {
-      System.err.println("Usage: java Format.java FORMATTER_JAR check|rewrite FOLDER [MODULES]");
+    if (args.length != 3 || !List.of("check", "rewrite").contains(args[1])) {
+      System.err.println("Usage: java Format.java FORMATTER_JAR check|rewrite FOLDER");
       System.exit(2);
     }
     boolean check = args[1].equals("check");
-    var sources = new ArrayList<String>();
-    for (String module : modules(args.length > 3 ? args[3] : "")) {
-      sources.addAll(sourcesUnder(Path.of(args[2], module)));
-    }
-    if (sources.isEmpty()) {
-      return;
-    }
     var command = new ArrayList<String>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", args[0]));
-    command.addAll(check ? List.of("--dry-run", "--set-exit-if-changed") : List.of("--replace"));
-    command.addAll(sources);
+    command.addAll(check ? CHECK : List.of("--replace"));
+    command.addAll(sourcesUnder(Path.of(args[2]).normalize()));
     int status = new ProcessBuilder(command).inheritIO().start().waitFor();
     if (check && status != 0) {
       System.err.println("The files above are not formatted. Run: mvn -Pformat process-sources");
@@ -39,19 +39,7 @@ final class Format {
     System.exit(status);
   }
 
-  /**
-   * Returns the selected modules' folders; one empty name, for the whole tree, if there are none.
-   */
-  private static List<String> modules(String selection) {
-    return Stream.of(selection.replaceAll("^modules=\\[|]$", "").split(", "))
-        .map(selector -> selector.substring(selector.indexOf(':') + 1))
-        .toList();
-  }
-
   private static List<String> sourcesUnder(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      return List.of();
-    }
     try (Stream<Path> files = Files.walk(folder)) {
       return files
           .filter(file -> file.toString().endsWith(".java"))

@@ -26,6 +26,13 @@
       <groupId>io.microraft</groupId>
       <artifactId>microraft</artifactId>
       <version>0.7</version>
+      <exclusions>
+        <exclusion>
+          <!-- A build plugin that MicroRaft lists by mistake. It brings Maven 2 and JUnit 3. -->
+          <groupId>net.ju-n.maven.plugins</groupId>
+          <artifactId>checksum-maven-plugin</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -89,7 +96,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.5.4</version>
+        <version>3.6.1</version>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -65,7 +65,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.5.4</version>
+        <version>3.6.1</version>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -2,53 +2,18 @@ package io.nvlog.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.api.io.TempDir;
 
-/** Runs each command as a user would, only far shorter. No test looks at how fast anything was. */
-final class CommandsTest {
-  private static final String SHORT_DEMO =
-      "demo --tmpfs . --clients 2 --accounts 50 --rounds 1 --millis 20 --kill-after 50";
-
+final class CommandsTest extends CommandTestBase {
   private static final String BRIEF = " --tmpfs @ --millis 5 --ring-mib 2";
 
-  @TempDir Path folder;
-  @TempDir Path elsewhere;
-
   @Test
-  void theDemoRunsOnEmulatedPmemAndPassesItsChecks() throws Exception {
-    Libpmem.assumeInstalled();
-    assertThat(succeed(SHORT_DEMO, Map.of()))
-        .containsPattern("nvlog EMULATED_PMEM +\\|[^|]+\\| yes .*\\| yes +\\| no +\\|")
-        .contains("nvlog FILE", "killed its JVM", "EMULATED_PMEM is DRAM", "All checks passed.");
-  }
-
-  @Test
-  @EnabledOnOs(OS.LINUX)
-  void withoutLibpmemTheDemoUsesThePageCacheAndSaysHowToGetIt() throws Exception {
-    assertThat(succeed(SHORT_DEMO, withoutLibpmem()))
-        .containsPattern("nvlog PAGE_CACHE +\\|[^|]+\\| no ")
-        .contains("apt-get install libpmem1", "All checks passed.")
-        .doesNotContain("EMULATED_PMEM");
-  }
-
-  @Test
-  void theDemoRefusesToCallAnOrdinaryFolderPmem() throws Exception {
-    Ending ending = run("demo --disk @ --pmem @");
-    assertThat(ending.status()).isEqualTo(1);
-    assertThat(ending.output()).contains("DAX").doesNotContain("\tat ", "commits/s");
-  }
-
-  @Test
+  @Tag("needs-c2")
   void appendPrintsARowForEachContender() throws Exception {
     Libpmem.assumeInstalled();
     assertThat(
@@ -137,48 +102,5 @@ final class CommandsTest {
     Ending ending = run("file --disk nowhere");
     assertThat(ending.status()).isEqualTo(1);
     assertThat(ending.output()).contains("nowhere is not a folder").hasLineCount(1);
-  }
-
-  /** The loader finds this empty file first, and gives up. */
-  private Map<String, String> withoutLibpmem() throws IOException {
-    Files.createFile(elsewhere.resolve("libpmem.so.1"));
-    return Map.of("LD_LIBRARY_PATH", elsewhere.toString());
-  }
-
-  private String succeed(String arguments) {
-    return run(arguments).outputOfSuccess();
-  }
-
-  /** Runs in this JVM, which saves starting one. An {@code @} stands for the test's folder. */
-  private Ending run(String arguments) {
-    Ending ending =
-        Ending.of(
-            Stream.of(arguments.split(" "))
-                .map(word -> word.equals("@") ? folder.toString() : word)
-                .toArray(String[]::new));
-    assertThat(folder).as("what is left behind by: %s", ending.output()).isEmptyDirectory();
-    return ending;
-  }
-
-  private String succeed(String arguments, Map<String, String> environment) throws Exception {
-    return run(arguments, environment).outputOfSuccess();
-  }
-
-  private Ending run(String arguments, Map<String, String> environment) throws Exception {
-    var command = new ArrayList<String>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.add("--enable-native-access=ALL-UNNAMED");
-    command.add("-Djmh.ignoreLock=true"); // a benchmark that runs meanwhile must not fail the tests
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
-    command.addAll(List.of(arguments.split(" ")));
-    var builder = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
-    // For its children too: none lives long enough for the optimizing compiler to pay off.
-    builder.environment().put("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
-    builder.environment().putAll(environment);
-    Process process = builder.start();
-    String output = process.inputReader().readAllAsString();
-    int status = process.waitFor();
-    assertThat(folder).as("what is left behind by: %s", output).isEmptyDirectory();
-    return new Ending(status, output);
   }
 }

@@ -11,8 +11,10 @@ import io.nvlog.damage.Specimen.Refused;
 import io.nvlog.error.LogDamagedException;
 import io.nvlog.error.NvLogException;
 import io.nvlog.hostile.Snapshot;
+import io.nvlog.hostile.TappedHost;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.SegmentHeader;
+import io.nvlog.internal.medium.Resources;
 import io.nvlog.testing.RingBytes;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Damages one byte at a time. Where the byte lies decides exactly what has to happen. */
 class FlippedByteTest {
   private final SplittableRandom random = new SplittableRandom(1);
+  private final Resources mappings = new Resources();
 
   @TempDir Path folder;
 
@@ -39,6 +42,7 @@ class FlippedByteTest {
   /** Each flip is undone, so whatever differs in the end was written by an open that must not. */
   @AfterEach
   void noFileWasTouched() throws IOException {
+    mappings.close();
     if (undamaged != null) {
       undamaged.assertUnchanged();
     }
@@ -148,6 +152,7 @@ class FlippedByteTest {
 
   private Specimen remember(Specimen log) throws IOException {
     undamaged = Snapshot.of(log.folder);
+    log.host = TappedHost.keepingMappings(mappings);
     return log;
   }
 

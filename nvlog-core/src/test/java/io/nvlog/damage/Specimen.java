@@ -44,14 +44,13 @@ final class Specimen {
         }
       };
 
-  private static final Host HOST = TappedHost.withoutSyncs();
-
   final Path folder;
   final Path ring;
 
   /** The payload length of each record that an append named. */
   final NavigableMap<Long, Integer> lengths = new TreeMap<>();
 
+  Host host = TappedHost.withoutSyncs();
   long firstLsn;
   long endLsn;
 
@@ -140,7 +139,7 @@ final class Specimen {
   }
 
   NvLogBuilder builder() {
-    NvLogBuilder builder = new BuilderImpl(ring, HOST).capacity(Logs.MIB).medium(Medium.PAGE_CACHE);
+    NvLogBuilder builder = new BuilderImpl(ring, host).capacity(Logs.MIB).medium(Medium.PAGE_CACHE);
     return archived ? builder.archiveTo(archive()).keepArchive(true) : builder;
   }
 

@@ -4,12 +4,16 @@ import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.medium.Device;
 import io.nvlog.internal.medium.Disk;
 import io.nvlog.internal.medium.Host;
+import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.medium.Scheduler;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The real machine, with a tap on each call to it. The tap can stall, fail or skip the call. */
@@ -57,6 +61,28 @@ public final class TappedHost {
     return of(call -> !call.isSync());
   }
 
+  /**
+   * As {@link #withoutSyncs}, and quicker still: a file is mapped once in each way, until the
+   * resources are closed. For files that change only in place, and are not sparse.
+   */
+  public static Host keepingMappings(Resources resources) {
+    Host host = withoutSyncs();
+    Map<List<Object>, Device> kept = new HashMap<>();
+    Tap stayOpen = call -> !Set.of("close", "allocate").contains(call.method().getName());
+    InvocationHandler handler =
+        (_, method, arguments) -> {
+          if (!method.getName().equals("map")) {
+            return invoke(host.disk(), method, arguments);
+          }
+          List<Object> key = List.of(arguments);
+          if (!kept.containsKey(key)) {
+            kept.put(key, resources.add((Device) invoke(host.disk(), method, arguments)));
+          }
+          return tapped(Device.class, kept.get(key), stayOpen);
+        };
+    return new Host(proxy(Disk.class, handler), host.scheduler(), host.random());
+  }
+
   private static <T> T tapped(Class<T> type, Object target, Tap tap) {
     InvocationHandler handler =
         (proxy, method, arguments) -> {
@@ -66,14 +92,22 @@ public final class TappedHost {
           if (!tap.allow(new Call(method, arguments))) {
             return null;
           }
-          try {
-            Object result = method.invoke(target, arguments);
-            Class<?> resultType = method.getReturnType();
-            return TAPPED_RESULTS.contains(resultType) ? tapped(resultType, result, tap) : result;
-          } catch (InvocationTargetException e) {
-            throw e.getCause();
-          }
+          Object result = invoke(target, method, arguments);
+          Class<?> resultType = method.getReturnType();
+          return TAPPED_RESULTS.contains(resultType) ? tapped(resultType, result, tap) : result;
         };
+    return proxy(type, handler);
+  }
+
+  private static Object invoke(Object target, Method method, Object[] arguments) throws Throwable {
+    try {
+      return method.invoke(target, arguments);
+    } catch (InvocationTargetException e) {
+      throw e.getCause();
+    }
+  }
+
+  private static <T> T proxy(Class<T> type, InvocationHandler handler) {
     return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
   }
 }

@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -57,9 +58,11 @@ final class CrashImages implements AutoCloseable {
   }
 
   private void copyIfChanged() throws IOException {
-    Map<Path, Long> state = Folders.checksums(folder.resolve("log"));
-    // Derby logs each container that it encrypts; a few of those steps stand for all.
-    state.replaceAll((file, checksum) -> file.toString().endsWith(".dat") ? 0 : checksum);
+    Map<Path, Long> state = new HashMap<>();
+    for (Path file : Folders.dataFiles(folder.resolve("log"))) {
+      // Derby logs each container that it encrypts; a few of those steps stand for all.
+      state.put(file, file.toString().endsWith(".dat") ? 0 : Folders.checksum(file));
+    }
     try (var files = Files.list(folder)) {
       for (Path file : files.filter(Folders::isData).toList()) {
         state.put(file, Folders.checksum(file));

@@ -55,9 +55,9 @@ public final class Opener {
       RingFiles.write(
           disk, file, newSuperblock(RingFiles.capacityOfFile(options.capacity())), null);
     }
-    // The header has a mapping of its own, so that its syncs do not queue behind the ring's.
+    // A writer maps the header by itself, so that its syncs do not queue behind the ring's.
     Device headerDevice = map();
-    Device ringDevice = map();
+    Device ringDevice = options.readOnly() ? headerDevice : map();
     claim.lockRing();
     if (isDevice && mustCreate(!RingFiles.isBlank(headerDevice))) {
       long capacity = RingFiles.capacityOfDevice(file, headerDevice, options.capacity());

@@ -1,6 +1,7 @@
 package io.nvlog.raft;
 
 import static io.nvlog.raft.Models.MEMBERS;
+import static java.util.function.Predicate.not;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.microraft.RaftEndpoint;
@@ -41,6 +42,30 @@ class ClusterTest {
               member ->
                   assertThat(NvLog.describe(cluster.logOf(member)).checkpointLsn())
                       .isGreaterThan(Node.LOG_CAPACITY));
+    }
+  }
+
+  /** Without {@link ElectionGuard}, no leader is ever elected here. */
+  @Test
+  void aRestartedFollowerThatAloneHasTheNewestWritesTakesOver() throws Exception {
+    try (Cluster cluster = new Cluster(folder)) {
+      cluster.start(MEMBERS);
+      cluster.awaitWrites(10);
+      RaftEndpoint leader = cluster.leader();
+      List<RaftEndpoint> followers = MEMBERS.stream().filter(not(leader::equals)).toList();
+      RaftEndpoint heir = followers.getFirst();
+      RaftEndpoint laggard = followers.getLast();
+
+      cluster.kill(List.of(heir));
+      cluster.start(List.of(heir));
+      audit(cluster, heir);
+      cluster.kill(List.of(laggard));
+      cluster.awaitWrites(50); // more than are ever in flight
+      cluster.kill(List.of(leader));
+      cluster.start(List.of(laggard));
+
+      cluster.awaitWrites(10);
+      audit(cluster, laggard);
     }
   }
 

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The real machine, with a tap on each call to it. The tap can stall, fail or skip the call. */
+/** A machine, by default the real one, with a tap that can stall, fail or skip each call to it. */
 public final class TappedHost {
   private static final Set<Class<?>> TAPPED_RESULTS = Set.of(Device.class, Disk.Output.class);
 
@@ -46,11 +46,14 @@ public final class TappedHost {
   private TappedHost() {}
 
   public static Host of(Tap tap) {
-    Host real = Host.system();
+    return of(Host.system(), tap);
+  }
+
+  public static Host of(Host host, Tap tap) {
     return new Host(
-        tapped(Disk.class, real.disk(), tap),
-        tapped(Scheduler.class, real.scheduler(), tap),
-        real.random());
+        tapped(Disk.class, host.disk(), tap),
+        tapped(Scheduler.class, host.scheduler(), tap),
+        host.random());
   }
 
   /**

@@ -11,8 +11,8 @@ public final class Appender {
   /** A transaction that has staged this much persists it, and starts its buffer afresh. */
   static final int MAX_STAGED_LENGTH = 32 << 10;
 
-  /** Beyond this, a second checksum outlasts the fence that is meant to hide it. */
-  private static final int MAX_TWICE_SUMMED_LENGTH = 8 << 10;
+  /** Beyond this, at 8 bytes a cycle, a second checksum outlasts the fence that should hide it. */
+  private static final int MAX_TWICE_SUMMED_LENGTH = 1 << 10;
 
   private final Ring ring;
   private final Frame layout;

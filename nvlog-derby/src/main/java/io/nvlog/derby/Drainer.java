@@ -2,7 +2,6 @@ package io.nvlog.derby;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.nvlog.NvLog;
 import java.io.IOException;
@@ -22,8 +21,11 @@ final class Drainer {
   private static final int DRAINS_PER_LAG = 2;
   private static final long PERIOD_WITHOUT_LAG_NANOS = MILLISECONDS.toNanos(50);
 
-  /** Derby is at rest again within microseconds, unless a thread has lost its core or died. */
-  private static final long MAX_WAIT_FOR_REST_NANOS = SECONDS.toNanos(5);
+  /**
+   * Some five seconds' worth. Derby is at rest again within microseconds, unless a thread has lost
+   * its core or is stuck. A clock would also count the waits for a thaw or for a slow disk.
+   */
+  private static final int MAX_TRIES_FOR_REST = 20_000;
 
   private static final long RETRY_NANOS = 200_000;
 
@@ -207,13 +209,20 @@ final class Drainer {
 
   /** The lock is free between attempts, as the thread that is waited for may need it. */
   private static Mark atRest(Attempt attempt) throws IOException {
-    long startNanos = System.nanoTime();
-    while (true) {
-      Mark mark = attempt.make(System.nanoTime() - startNanos >= MAX_WAIT_FOR_REST_NANOS);
-      if (mark != null) {
-        return mark;
+    boolean interrupted = false;
+    try {
+      for (int tries = 1; ; tries++) {
+        Mark mark = attempt.make(tries >= MAX_TRIES_FOR_REST);
+        if (mark != null) {
+          return mark;
+        }
+        interrupted |= Thread.interrupted(); // or it would not park
+        LockSupport.parkNanos(RETRY_NANOS);
       }
-      LockSupport.parkNanos(RETRY_NANOS);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 

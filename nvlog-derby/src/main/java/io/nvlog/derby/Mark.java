@@ -37,6 +37,12 @@ record Mark(
         nowOpen, bootId, ringName, map, lsn, endInstant, ringReachesLsn, halfAllocations);
   }
 
+  /** Returns this mark, paired with no ring. */
+  Mark disowningRing() {
+    return new Mark(
+        open, UUID.randomUUID(), ringName, map, lsn, endInstant, ringReachesLsn, halfAllocations);
+  }
+
   Mark withMap(FileMap next) {
     return new Mark(open, bootId, ringName, next, lsn, endInstant, ringReachesLsn, halfAllocations);
   }

@@ -8,6 +8,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.derby.iapi.services.monitor.Monitor;
 import org.apache.derby.shared.common.error.StandardException;
 
 /**
@@ -142,8 +143,13 @@ final class RingCopier implements Closeable {
    */
   boolean syncAtRest(long lsn, boolean insist) throws IOException {
     copy(lsn);
-    if (!insist && (transactions.anyPurging() || !halves.isEmpty())) {
-      return false;
+    if (transactions.anyPurging() || !halves.isEmpty()) {
+      if (!insist) {
+        return false;
+      }
+      Monitor.logMessage(
+          "nvlog: a transaction is stuck in a purge or a page allocation, and the log ends there;"
+              + " if this is a backup, check that it restores");
     }
     sync(lsn);
     return true;

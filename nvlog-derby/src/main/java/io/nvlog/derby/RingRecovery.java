@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes the log files complete, so that the stock log can recover the database. It only reads the
  * ring, writes nothing until it is sure, and closes the mark last: a crash in it changes nothing
- * for the next try.
+ * for the next try, except that a loss which was accepted may be final.
  *
  * <pre>
  * mark        guard  meaning                                     action
@@ -59,11 +59,15 @@ final class RingRecovery {
       } else {
         completeFiles(mark);
       }
-      try (MarkFile markFile = MarkFile.open(folder)) {
-        markFile.writeBoth(mark.withOpen(false));
-      }
+      store(mark.withOpen(false));
     }
     requireTargetUsable();
+  }
+
+  private void store(Mark mark) throws IOException {
+    try (MarkFile markFile = MarkFile.open(folder)) {
+      markFile.writeBoth(mark);
+    }
   }
 
   private boolean shouldHaveMark() throws IOException {
@@ -82,6 +86,9 @@ final class RingRecovery {
           appendTail(ring, mark, files, halves);
         }
         files.sync();
+      }
+      if (ring == null && !halves.isEmpty()) {
+        store(mark.disowningRing()); // were it to turn up, its tail would build on what is blanked
       }
       for (long instant : halves.instants().values()) {
         LogFileWriter.blank(instant, folder, filler);

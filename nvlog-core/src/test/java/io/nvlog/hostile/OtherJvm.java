@@ -28,7 +28,7 @@ public final class OtherJvm {
     }
   }
 
-  OtherJvm with(String variable, String value) {
+  public OtherJvm with(String variable, String value) {
     environment.put(variable, value);
     return this;
   }

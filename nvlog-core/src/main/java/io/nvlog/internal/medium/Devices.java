@@ -74,9 +74,7 @@ final class Devices {
     if (libpmemProblem().isEmpty()) {
       return new LibpmemDevice(mapped, Backing.DAX, 0);
     }
-    // JDK 25 crashes in force() on such a mapping when it runs without the C2 compiler.
-    String vm = System.getProperty("java.vm.info", "");
-    if (vm.contains("interpreted") || vm.contains("emulated-client")) {
+    if (!JdkDaxDevice.canFlush()) {
       mapped.close();
       refuseIf(libpmemProblem(), file, "without the C2 compiler, PMEM needs libpmem: ");
     }

@@ -392,6 +392,8 @@
       <id>ci</id>
       <properties>
         <nvlog.requireLibpmem>true</nvlog.requireLibpmem>
+        <!-- Seconds for a module's tests, so that a hang fails the build. -->
+        <surefire.timeout>1200</surefire.timeout>
       </properties>
     </profile>
 

@@ -9,7 +9,9 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * The entry point of the jar, and its one class that any Java from 8 on can load. On a Java that is
@@ -96,9 +98,16 @@ public final class Launcher {
     }
     command.addAll(Arrays.asList("-jar", jar.getPath()));
     command.addAll(Arrays.asList(args));
-    Process tool = new ProcessBuilder(command).inheritIO().start();
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(tool)));
-    return tool.waitFor();
+    // The hook comes first, so that no signal can leave the tool running.
+    CompletableFuture<Optional<Process>> tool = new CompletableFuture<>();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> tool.join().ifPresent(Launcher::stop)));
+    try {
+      Process process = new ProcessBuilder(command).inheritIO().start();
+      tool.complete(Optional.of(process));
+      return process.waitFor();
+    } finally {
+      tool.complete(Optional.empty());
+    }
   }
 
   /** Passes a signal on, and lets the tool clean up. */

@@ -7,6 +7,7 @@ import io.nvlog.Medium;
 import io.nvlog.NvLog;
 import io.nvlog.NvLogBuilder;
 import io.nvlog.Transaction;
+import io.nvlog.error.LogFullException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -97,17 +98,27 @@ final class Victim {
     if (records.length == 1) {
       return log.append(records[0]);
     }
-    try (Transaction tx = log.begin()) {
-      for (byte[] record : records) {
-        tx.append(record);
+    while (true) {
+      try (Transaction tx = log.begin()) {
+        for (byte[] record : records) {
+          tx.append(record);
+        }
+        return records.length == 2 ? tx.commitAsync().join() : tx.commit();
+      } catch (LogFullException e) {
+        if (!e.getMessage().contains("since this transaction began")) {
+          throw e; // not just a writer that lost its core for a whole lap
+        }
       }
-      return records.length == 2 ? tx.commitAsync().join() : tx.commit();
     }
   }
 
-  /** Keeps the newest part, so that a kill always has something to lose. */
+  /**
+   * Keeps the newest part, so that a kill has something to lose. If that frees nothing, the part
+   * has the commit of a stalled writer, which holds the whole ring.
+   */
   private static void checkpoint(NvLog log) throws IOException {
-    long lsn = Math.max(log.checkpointLsn(), log.endLsn() - log.capacity() / 4);
+    long keptLsn = log.endLsn() - log.capacity() / 4;
+    long lsn = keptLsn > log.checkpointLsn() ? keptLsn : log.endLsn();
     report(CHECKPOINTING, 0, lsn);
     log.checkpoint(lsn);
   }

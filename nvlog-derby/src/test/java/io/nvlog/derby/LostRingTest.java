@@ -132,14 +132,15 @@ class LostRingTest extends DerbyTest {
               Thread.sleep(5);
               return sql.run("UPDATE T SET N = N + 1");
             });
-    while (!commits.isWaitingIn("Drainer.admit")) {
+    while (!disk.hasQueuedThreads() || !commits.isWaitingIn("Drainer.admit")) {
       Thread.sleep(5);
     }
 
-    assertThat(db.status().drainLagMillis()).isGreaterThanOrEqualTo(20);
+    long lagMillis = db.status().drainLagMillis();
     stalled.set(false);
     disk.release();
     commits.stop();
+    assertThat(lagMillis).isGreaterThanOrEqualTo(20);
   }
 
   private Sql loseRing() throws Exception {

@@ -61,6 +61,11 @@ class RefusalTest extends DerbyTest {
     for (int i = 0; i < 80; i++) {
       sql.run("INSERT INTO W VALUES (?)", "w".repeat(30_000));
     }
+    // Only the background thread notes how far the ring reaches, and only in the next mark.
+    RingCopier copier = db.attachment().copier;
+    for (long lsn = copier.mark().lsn(); copier.mark().ringReachesLsn() < lsn; ) {
+      sql.run("INSERT INTO W VALUES ('w')");
+    }
     db.crash();
 
     Path mark = Files.copy(markFile(), home.resolve("mark"));

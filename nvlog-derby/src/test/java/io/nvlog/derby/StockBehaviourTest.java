@@ -55,6 +55,7 @@ class StockBehaviourTest extends DerbyTest {
     db.shutDown(); // interrupts the tellers
 
     assertThat(bank.awaitFailures()).isNotEmpty();
+    db.stopIfBooted(); // a teller that was in a rollback has stopped the engine
     Bank.audit(db.onNvlog(), bank.acknowledged());
   }
 

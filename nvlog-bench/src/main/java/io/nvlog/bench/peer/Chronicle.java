@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import net.openhft.chronicle.bytes.BytesStore;
 import net.openhft.chronicle.bytes.MappedBytes;
+import net.openhft.chronicle.core.io.BackgroundResourceReleaser;
 import net.openhft.chronicle.queue.ExcerptAppender;
 import net.openhft.chronicle.queue.RollCycles;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
@@ -138,6 +139,7 @@ public final class Chronicle implements Target {
       pretoucher.join(); // throws if it failed, and so left the queue at a disadvantage
     } finally {
       queue.close();
+      BackgroundResourceReleaser.releasePendingResources(); // or it could still delete a file
     }
   }
 }

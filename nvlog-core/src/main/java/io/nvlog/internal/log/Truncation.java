@@ -135,11 +135,12 @@ public final class Truncation {
 
   /** Archives until the head is at a frame boundary that is not beyond the tail. */
   public void archiveUpTo(long lsn) throws IOException {
-    while (superblocks.current().headLsn() < lsn) {
+    for (boolean done = false; !done; ) {
       lock.lock(); // let go between segments, so that a checkpoint waits for one at most
       try {
         status.checkRunning();
         archiveSegment(lsn);
+        done = superblocks.current().headLsn() >= lsn; // under the lock, writers know of it too
       } finally {
         lock.unlock();
       }

@@ -32,6 +32,9 @@ import org.openjdk.jmh.infra.ThreadParams;
     value = 1,
     jvmArgsAppend = {
       Trial.NATIVE_ACCESS,
+      Trial.HEAP,
+      Trial.YOUNG_GENERATION,
+      Trial.TOUCH_HEAP,
       // Mashona and Chronicle reach into the JDK.
       "--add-opens=java.base/java.lang=ALL-UNNAMED",
       "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",

@@ -29,7 +29,9 @@ import org.openjdk.jmh.infra.BenchmarkParams;
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Fork(value = 1, jvmArgsAppend = Trial.NATIVE_ACCESS)
+@Fork(
+    value = 1,
+    jvmArgsAppend = {Trial.NATIVE_ACCESS, Trial.HEAP, Trial.YOUNG_GENERATION, Trial.TOUCH_HEAP})
 public class DifferentialBenchmark {
   static final int PAGE_BYTES = 4096;
 

@@ -28,6 +28,11 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 final class Trial {
   static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
 
+  // Or a contender that allocates would spend its short run on the heap's first page faults.
+  static final String HEAP = "-Xms256m";
+  static final String YOUNG_GENERATION = "-Xmn128m";
+  static final String TOUCH_HEAP = "-XX:+AlwaysPreTouch";
+
   private static final int ITERATIONS = 3;
 
   /** Several, as the end of the first iteration throws JMH's compiled loop away. */

@@ -46,7 +46,7 @@ record Laboratory(
           Figures.of(new RecoveryCommand(disk, quick ? 20 : 100, quick ? 1 : 2).measure());
       case ARCHIVE ->
           Figures.of(
-              new ArchiveCommand(memory, disk, quick ? List.of() : List.of(400), quick ? 1 : 2)
+              new ArchiveCommand(memory, disk, quick ? List.of() : List.of(100, 400), quick ? 1 : 2)
                   .measure());
       case OLTP -> oltp();
     };

@@ -10,6 +10,8 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.apache.derby.iapi.services.monitor.Monitor;
 import org.apache.derby.iapi.store.raw.log.LogFactory;
 import org.apache.derby.jdbc.EmbeddedDriver;
@@ -96,9 +98,30 @@ record Database(Path folder, Path ring) {
     if (isBooted()) {
       failure("shutdown=true");
     }
+    awaitCleanUps();
+    // If the log fails under Derby's daemon, no connection can be made, not even to shut down.
+    Object service = service();
+    if (service != null) {
+      Monitor.getMonitor().shutdown(service);
+      awaitCleanUps();
+    }
     assertThat(isBooted()).isFalse();
     // If the log fails under a rollback, Derby shuts the whole engine down. This starts it again.
     new EmbeddedDriver();
+  }
+
+  /** A daemon that cleans up after an error may be stopping the database, or the whole engine. */
+  private static void awaitCleanUps() {
+    for (int tries = 0; tries < 1000 && anyDaemonCleansUp(); tries++) {
+      LockSupport.parkNanos(10_000_000);
+    }
+  }
+
+  private static boolean anyDaemonCleansUp() {
+    return Thread.getAllStackTraces().entrySet().stream()
+        .filter(thread -> thread.getKey().getName().startsWith("derby."))
+        .flatMap(thread -> Stream.of(thread.getValue()))
+        .anyMatch(frame -> frame.getMethodName().equals("cleanupOnError"));
   }
 
   boolean isBooted() {

@@ -24,6 +24,7 @@ record Database(Path folder, Path ring) {
   /** Keeps the background drainer away, so that a crash finds commits that only the ring has. */
   static final String NO_DRAIN = "nvlogDrainLag=3600s";
 
+  static final String ACCEPT_LOSS = "nvlogAcceptLoss=true";
   static final String SMALL_RING = "nvlogCapacity=1m";
   static final String PAGE_CACHE = "nvlogMedium=page-cache";
 

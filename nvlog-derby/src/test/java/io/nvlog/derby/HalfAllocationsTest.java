@@ -1,5 +1,6 @@
 package io.nvlog.derby;
 
+import static io.nvlog.derby.Database.ACCEPT_LOSS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
@@ -16,7 +17,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class HalfAllocationsTest extends DerbyTest {
   private static final String INSERT_A_PAGE = "INSERT INTO W VALUES ('w')";
-  private static final String ACCEPT_LOSS = "nvlogAcceptLoss=true";
 
   private boolean drainsAtCut;
 

@@ -1,5 +1,6 @@
 package io.nvlog.derby;
 
+import static io.nvlog.derby.Database.ACCEPT_LOSS;
 import static io.nvlog.derby.Database.NO_DRAIN;
 import static io.nvlog.derby.Database.PAGE_CACHE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -24,8 +25,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Losing the ring costs the last commits, and nothing else. */
 @Homes.OnDisk
 class LostRingTest extends DerbyTest {
-  private static final String ACCEPT_LOSS = "nvlogAcceptLoss=true";
-
   enum Loss {
     DELETED,
     SCRAMBLED

@@ -1,5 +1,6 @@
 package io.nvlog.derby;
 
+import static io.nvlog.derby.Database.ACCEPT_LOSS;
 import static io.nvlog.derby.Database.NO_DRAIN;
 import static io.nvlog.derby.Database.PAGE_CACHE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -21,7 +22,6 @@ import org.junit.jupiter.api.Test;
 class RefusalTest extends DerbyTest {
   private static final String REFUSED = "XSLN0";
   private static final String MAY_LOSE = "XSLN1";
-  private static final String ACCEPT_LOSS = "nvlogAcceptLoss=true";
 
   @Test
   void afterACrashOnlyTheRingOfThatBootWillDo() throws Exception {

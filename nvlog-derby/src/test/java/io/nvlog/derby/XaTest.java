@@ -1,5 +1,6 @@
 package io.nvlog.derby;
 
+import static io.nvlog.derby.Database.ACCEPT_LOSS;
 import static io.nvlog.derby.Database.NO_DRAIN;
 import static io.nvlog.derby.Database.PAGE_CACHE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,8 +20,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Homes.OnDisk
 class XaTest extends DerbyTest {
-  private static final String ACCEPT_LOSS = "nvlogAcceptLoss=true";
-
   @ParameterizedTest
   @ValueSource(strings = {"page-cache", "file"})
   void preparedTransactionsOutliveCrashesThenEndAndReleaseTheLog(String medium) throws Exception {

@@ -222,6 +222,7 @@
               <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
               <excludes>
                 <exclude>io.nvlog.internal</exclude>
+                <exclude>io.nvlog.derby.internal</exclude>
                 <exclude>io.nvlog.derby.NvLogFactory</exclude>
               </excludes>
             </parameter>

@@ -116,7 +116,7 @@
           <!-- The other public classes are for Derby to create, and not for applications. -->
           <sourceFileIncludes>
             <sourceFileInclude>**/NvLogStatus.java</sourceFileInclude>
-            <sourceFileInclude>**/package-info.java</sourceFileInclude>
+            <sourceFileInclude>io/nvlog/derby/package-info.java</sourceFileInclude>
           </sourceFileIncludes>
         </configuration>
       </plugin>

@@ -1,5 +1,6 @@
 package io.nvlog.derby;
 
+import io.nvlog.derby.internal.database.ServiceProperties;
 import java.util.Properties;
 import org.apache.derby.impl.db.BasicDatabase;
 import org.apache.derby.shared.common.error.StandardException;

@@ -2,6 +2,15 @@ package io.nvlog.derby;
 
 import static java.util.Objects.requireNonNull;
 
+import io.nvlog.derby.internal.boot.Attachment;
+import io.nvlog.derby.internal.boot.BootRequest;
+import io.nvlog.derby.internal.boot.RingBoot;
+import io.nvlog.derby.internal.database.Refusals;
+import io.nvlog.derby.internal.database.RingSettings;
+import io.nvlog.derby.internal.database.ServiceProperties;
+import io.nvlog.derby.internal.log.ActiveLog;
+import io.nvlog.derby.internal.log.Handover;
+import io.nvlog.derby.internal.log.LogIntervals;
 import java.io.File;
 import java.io.IOException;
 import java.util.Properties;
@@ -21,9 +30,7 @@ import org.apache.derby.iapi.store.raw.log.Logger;
 import org.apache.derby.iapi.store.raw.xact.TransactionFactory;
 import org.apache.derby.iapi.store.replication.master.MasterFactory;
 import org.apache.derby.iapi.store.replication.slave.SlaveFactory;
-import org.apache.derby.impl.store.raw.log.LogCounter;
 import org.apache.derby.shared.common.error.StandardException;
-import org.apache.derby.shared.common.reference.SQLState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,21 +44,12 @@ public final class NvLogFactory extends StockLogFactory
   private static final String KNOWN_DERBY = "10.17.1.0";
   private static final String PROBE = "derby.__rt.nvlog.probe";
 
-  private final Handover handover = new Handover();
+  private @Nullable Handover handover;
   private @Nullable Properties properties;
   private @Nullable BootRequest request;
   private @Nullable RawStoreFactory store;
   private @Nullable RingBoot ringBoot;
-
-  @FunctionalInterface
-  private interface Action {
-    void run() throws StandardException;
-  }
-
-  @FunctionalInterface
-  private interface RingAction {
-    void run(Attachment ring) throws StandardException;
-  }
+  private volatile @Nullable Attachment attachment;
 
   /** Called by Derby. */
   public NvLogFactory() {}
@@ -104,6 +102,7 @@ public final class NvLogFactory extends StockLogFactory
     }
     properties = boot;
     bootStock(create, boot);
+    handover = new Handover(stock());
   }
 
   @Override
@@ -134,12 +133,17 @@ public final class NvLogFactory extends StockLogFactory
     requireNonNull(ringBoot).tidyUp();
     RingSettings settings = requireNonNull(request).settings();
     // The stock log has no logger if it found its files read-only.
-    if (settings != null && handover.attachment() == null && stock().getLogger() != null) {
+    if (settings != null && attachment == null && stock().getLogger() != null) {
       LogIntervals intervals = LogIntervals.of(set);
-      handover.toRing(
-          open ->
-              requireNonNull(ringBoot)
-                  .attach(settings, requireNonNull(store), this, intervals, open));
+      handover()
+          .toRing(
+              open -> {
+                Attachment attached =
+                    requireNonNull(ringBoot)
+                        .attach(settings, requireNonNull(store), this, intervals, open);
+                attachment = attached;
+                return attached.onRing();
+              });
     }
   }
 
@@ -154,157 +158,106 @@ public final class NvLogFactory extends StockLogFactory
   /** The stock log marks itself and then the data, which calls here with no error. */
   @Override
   public @Nullable StandardException markCorrupt(@Nullable StandardException error) {
-    Attachment ring = attachment();
-    if (ring != null) {
-      ring.log.stop(StandardException.newException(SQLState.LOG_STORE_CORRUPT, error));
-    }
-    return stock().markCorrupt(error);
+    return handover().active().markCorrupt(error);
   }
 
   @Override
   public @Nullable Logger getLogger() {
-    Attachment ring = attachment();
-    if (ring != null) {
-      return ring.newLogger();
-    }
-    Logger onStock = stock().getLogger();
-    return onStock == null ? null : new BootLogger(handover, stock(), onStock);
+    return handover().active().newLogger();
   }
 
   /** Derby calls this before it changes a data file, so it waits for the files, not the ring. */
   @Override
   public void flush(@Nullable LogInstant instant) throws StandardException {
-    either(
-        () -> stock().flush(instant),
-        ring -> {
-          ring.log.requireRunning();
-          if (instant != null) {
-            ring.log.syncTo((LogCounter) instant);
-          }
-        });
+    handover().run(log -> log.flush(instant));
   }
 
   @Override
   public boolean checkpoint(
       RawStoreFactory rawStore, DataFactory data, TransactionFactory transactions, boolean wait)
       throws StandardException {
-    return handover.either(
-        () -> stock().checkpoint(rawStore, data, transactions, wait),
-        ring -> {
-          ring.schedule.checkpointStarts();
-          return ring.checkpointer.checkpoint(rawStore, data, transactions, wait);
-        });
+    return handover().call(log -> log.checkpoint(rawStore, data, transactions, wait));
   }
 
   @Override
   public void startNewLogFile() throws StandardException {
-    either(
-        stock()::startNewLogFile,
-        ring -> ring.log.call(drainer -> drainer.endFile(ring.schedule.logSwitchInterval())));
+    handover().run(ActiveLog::startNewLogFile);
   }
 
   @Override
   public LogInstant getFirstUnflushedInstant() {
-    Attachment ring = attachment();
-    return ring != null
-        ? new LogCounter(ring.log.syncedEndInstant())
-        : stock().getFirstUnflushedInstant();
+    return handover().active().firstUnflushedInstant();
   }
 
   /** Only a replication master calls this. */
   @Override
   public long getFirstUnflushedInstantAsLong() {
-    Attachment ring = attachment();
-    return ring != null
-        ? ring.replication.startInstant().orElseGet(ring.log::syncedEndInstant)
-        : stock().getFirstUnflushedInstantAsLong();
+    return handover().active().replicationStartInstant();
   }
 
   @Override
   public LogScan openForwardsScan(@Nullable LogInstant start, @Nullable LogInstant stop)
       throws StandardException {
-    return handover.either(
-        () -> stock().openForwardsScan(start, stop), ring -> ring.scans.forwards(start, stop));
+    return handover().call(log -> log.scan(start, stop));
   }
 
   @Override
   public LogScan openForwardsFlushedScan(LogInstant start) throws StandardException {
-    return handover.either(
-        () -> stock().openForwardsFlushedScan(start), ring -> ring.scans.forwards(start, null));
+    return handover().call(log -> log.scanFlushed(start));
   }
 
   @Override
   public ScanHandle openFlushedScan(DatabaseInstant start, int groups) throws StandardException {
-    return handover.either(
-        () -> stock().openFlushedScan(start, groups), ring -> ring.scans.ofGroups(start, groups));
+    return handover().call(log -> log.scanGroups(start, groups));
   }
 
   @Override
   public void freezePersistentStore() throws StandardException {
-    either(stock()::freezePersistentStore, Attachment::freeze);
+    handover().run(ActiveLog::freeze);
   }
 
   @Override
   public void unfreezePersistentStore() throws StandardException {
-    either(stock()::unfreezePersistentStore, Attachment::unfreeze);
+    handover().run(ActiveLog::unfreeze);
   }
 
   @Override
   public void startLogBackup(File target) throws StandardException {
-    either(() -> stock().startLogBackup(target), ring -> ring.backup.start(target));
+    handover().run(log -> log.startBackup(target));
   }
 
   @Override
   public void endLogBackup(File target) throws StandardException {
-    either(
-        () -> stock().endLogBackup(target),
-        ring -> ring.backup.end(target, ring.schedule.logSwitchInterval(), logArchived()));
+    handover().run(log -> log.endBackup(target));
   }
 
   @Override
   public void abortLogBackup() {
-    Attachment ring = attachment();
-    if (ring != null) {
-      ring.backup.abort();
-    } else {
-      stock().abortLogBackup();
-    }
+    handover().active().abortBackup();
   }
 
   @Override
   public void deleteOnlineArchivedLogFiles() {
-    Attachment ring = attachment();
-    if (ring != null) {
-      ring.retention.deleteObsolete();
-    } else {
-      stock().deleteOnlineArchivedLogFiles();
-    }
+    handover().active().deleteArchivedFiles();
   }
 
   @Override
   public void startReplicationMasterRole(MasterFactory master) throws StandardException {
-    either(
-        () -> stock().startReplicationMasterRole(master), ring -> ring.replication.start(master));
+    handover().run(log -> log.startReplication(master));
   }
 
   @Override
   public void stopReplicationMasterRole() {
-    Attachment ring = attachment();
-    if (ring != null) {
-      ring.replication.stop();
-    } else {
-      stock().stopReplicationMasterRole();
-    }
+    handover().active().stopReplication();
   }
 
   @Override
   public boolean inReplicationMasterMode() {
-    Attachment ring = attachment();
-    return ring != null ? ring.replication.isMaster() : stock().inReplicationMasterMode();
+    return handover().active().isReplicating();
   }
 
   @Nullable Attachment attachment() {
-    return handover.attachment();
+    return attachment;
   }
 
   /** A slave appends its master's records at the master's positions, so it runs the stock log. */
@@ -314,15 +267,7 @@ public final class NvLogFactory extends StockLogFactory
         && boot.getProperty(SlaveFactory.REPLICATION_MODE) == null;
   }
 
-  private void either(Action onStock, RingAction onRing) throws StandardException {
-    handover.<@Nullable Void>either(
-        () -> {
-          onStock.run();
-          return null;
-        },
-        ring -> {
-          onRing.run(ring);
-          return null;
-        });
+  private Handover handover() {
+    return requireNonNull(handover, "the log has not been booted");
   }
 }

@@ -1,8 +1,7 @@
 package io.nvlog.derby;
 
-import io.nvlog.Durability;
-import io.nvlog.Medium;
-import java.nio.file.Path;
+import io.nvlog.derby.internal.boot.Attachment;
+import io.nvlog.derby.internal.boot.RingStatus;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Iterator;
@@ -52,34 +51,11 @@ public final class NvLogStatus {
     return new Rows(ring == null ? List.of() : List.of(ring.status()));
   }
 
-  record Row(
-      Path ring,
-      Medium medium,
-      Durability durability,
-      boolean libpmem,
-      long capacityBytes,
-      long usedBytes,
-      long undrainedBytes,
-      long drainLagMillis) {
-
-    List<Object> columns() {
-      return List.of(
-          ring,
-          medium,
-          durability,
-          libpmem,
-          capacityBytes,
-          usedBytes,
-          undrainedBytes,
-          drainLagMillis);
-    }
-  }
-
   private static final class Rows extends StringColumnVTI {
-    private final Iterator<Row> rows;
+    private final Iterator<RingStatus> rows;
     private List<Object> columns = List.of();
 
-    Rows(List<Row> rows) {
+    Rows(List<RingStatus> rows) {
       super(new String[0]); // Derby reads a function's columns by position
       this.rows = rows.iterator();
     }

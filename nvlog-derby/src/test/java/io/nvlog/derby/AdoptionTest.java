@@ -6,6 +6,7 @@ import static io.nvlog.derby.Database.SMALL_RING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nvlog.Medium;
+import io.nvlog.derby.internal.drain.MarkFile;
 import io.nvlog.derby.script.SqlMain;
 import java.nio.file.Files;
 import java.sql.ResultSet;

@@ -5,6 +5,9 @@ import static io.nvlog.derby.Database.PAGE_CACHE;
 import static io.nvlog.derby.Database.SMALL_RING;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nvlog.derby.internal.database.DatabaseFolder;
+import io.nvlog.derby.internal.database.ServiceProperties;
+import io.nvlog.derby.internal.drain.MarkFile;
 import io.nvlog.derby.script.SqlMain;
 import java.nio.file.Files;
 import java.nio.file.Path;

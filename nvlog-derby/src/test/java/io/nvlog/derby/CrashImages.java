@@ -1,6 +1,7 @@
 package io.nvlog.derby;
 
 import io.nvlog.NvLogBuilder;
+import io.nvlog.derby.internal.database.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -83,7 +84,7 @@ final class CrashImages implements AutoCloseable {
     }
 
     @Override
-    NvLogBuilder ring(Path ring) {
+    public NvLogBuilder ring(Path ring) {
       step();
       return super.ring(ring);
     }

@@ -3,6 +3,12 @@ package io.nvlog.derby;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.nvlog.derby.internal.boot.Attachment;
+import io.nvlog.derby.internal.boot.RingStatus;
+import io.nvlog.derby.internal.database.DatabaseFolder;
+import io.nvlog.derby.internal.database.ServiceProperties;
+import io.nvlog.derby.internal.database.Storage;
+import io.nvlog.derby.internal.drain.LogFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -91,7 +97,7 @@ record Database(Path folder, Path ring) {
    * and no page is written.
    */
   void crash() {
-    attachment().log.stop(StandardException.newException(SQLState.LOG_STORE_CORRUPT));
+    attachment().onRing().log().stop(StandardException.newException(SQLState.LOG_STORE_CORRUPT));
     stopIfBooted();
   }
 
@@ -141,7 +147,7 @@ record Database(Path folder, Path ring) {
     return logFactory() instanceof NvLogFactory factory ? factory.attachment() : null;
   }
 
-  NvLogStatus.Row status() {
+  RingStatus status() {
     return attachment().status();
   }
 

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 
 import io.nvlog.Medium;
 import io.nvlog.NvLog;
+import io.nvlog.derby.internal.database.Storage;
 import io.nvlog.error.MediumUnavailableException;
 import java.io.IOException;
 import java.net.InetAddress;

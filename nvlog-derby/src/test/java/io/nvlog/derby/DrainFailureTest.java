@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.nvlog.derby.WatchedStorage.Operation;
+import io.nvlog.derby.internal.database.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -4,6 +4,9 @@ import static io.nvlog.derby.Database.ACCEPT_LOSS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
+import io.nvlog.derby.internal.database.Storage;
+import io.nvlog.derby.internal.drain.MarkFile;
+import io.nvlog.derby.internal.drain.RingCopier;
 import io.nvlog.sim.Hook;
 import io.nvlog.sim.Machine;
 import io.nvlog.sim.Step;
@@ -60,7 +63,7 @@ class HalfAllocationsTest extends DerbyTest {
     Machine machine = Machine.create(Machine.Threads.REAL, 1).withDax();
     PowerSupply withRing = plugIn(machine);
     Sql sql = createWithAPageForEachRow("");
-    RingCopier copier = db.attachment().copier;
+    RingCopier copier = db.attachment().onRing().copier();
     Thread writer = Thread.currentThread();
     sql.insert(0);
     machine.hook(
@@ -112,7 +115,7 @@ class HalfAllocationsTest extends DerbyTest {
   /** Ends the log files at the last whole record. */
   private void drainIfAsked() {
     if (drainsAtCut) {
-      RingCopier copier = db.attachment().copier;
+      RingCopier copier = db.attachment().onRing().copier();
       assertThatNoException().isThrownBy(() -> copier.sync(copier.mark().lsn() + 1));
     }
   }

@@ -6,6 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nvlog.NvLog;
 import io.nvlog.OpenMode;
+import io.nvlog.derby.internal.database.Storage;
+import io.nvlog.derby.internal.drain.FileMap;
+import io.nvlog.derby.internal.drain.LogFileWriter;
+import io.nvlog.derby.internal.drain.LogFolder;
+import io.nvlog.derby.internal.drain.Mark;
+import io.nvlog.derby.internal.drain.MarkFile;
+import io.nvlog.derby.internal.record.RecordCodec;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -117,7 +124,7 @@ class LogFilesTest extends DerbyTest {
   void tornMarkGivesWayToTheOneBefore() throws Exception {
     var folder = new LogFolder(home, new Storage(), true);
     var map = new FileMap(64, 3, 100_032);
-    var older = new Mark(true, new UUID(1, 2), "ring é", map, 128, 7L << 32, 64, Map.of());
+    var older = new Mark(true, false, new UUID(1, 2), "ring é", map, 128, 7L << 32, 64, Map.of());
     Mark newer = older.advancedTo(4096, 8L << 32, 192, Map.of(5L, 7L << 32, 6L, 15L << 31));
     try (var file = MarkFile.open(folder)) {
       file.writeBoth(older);
@@ -143,7 +150,7 @@ class LogFilesTest extends DerbyTest {
   @Test
   void halfAllocatedPageIsNotWrittenUntilItsAllocationIsSynced() {
     var map = new FileMap(64, 3, 100_032);
-    var mark = new Mark(true, new UUID(1, 2), "ring", map, 640, 900, 640, Map.of(5L, 500L));
+    var mark = new Mark(true, false, new UUID(1, 2), "ring", map, 640, 900, 640, Map.of(5L, 500L));
 
     assertThat(LongStream.of(400, 500, 600, 900).filter(mark::coversPageAt))
         .containsExactly(400L, 600L);

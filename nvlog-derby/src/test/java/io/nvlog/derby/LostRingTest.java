@@ -6,6 +6,9 @@ import static io.nvlog.derby.Database.PAGE_CACHE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nvlog.derby.internal.database.Storage;
+import io.nvlog.derby.internal.drain.LogFolder;
+import io.nvlog.derby.internal.drain.MarkFile;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;

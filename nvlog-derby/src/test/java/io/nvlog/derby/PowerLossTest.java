@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nvlog.Durability;
 import io.nvlog.Medium;
+import io.nvlog.derby.internal.database.Storage;
 import io.nvlog.sim.Machine;
 import java.sql.SQLException;
 import java.util.HashSet;

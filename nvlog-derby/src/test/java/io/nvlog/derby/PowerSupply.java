@@ -106,17 +106,17 @@ final class PowerSupply extends WatchedStorage {
   }
 
   @Override
-  NvLogBuilder ring(Path ring) {
+  public NvLogBuilder ring(Path ring) {
     return machine.builder(ring);
   }
 
   @Override
-  LogInfo describeRing(Path ring) throws IOException {
+  public LogInfo describeRing(Path ring) throws IOException {
     return machine.administration().describe(ring);
   }
 
   @Override
-  void deleteRing(Path ring) throws IOException {
+  public void deleteRing(Path ring) throws IOException {
     machine.administration().delete(ring);
   }
 

@@ -8,6 +8,8 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nvlog.NvLog;
+import io.nvlog.derby.internal.drain.MarkFile;
+import io.nvlog.derby.internal.drain.RingCopier;
 import io.nvlog.derby.script.SqlMain;
 import java.io.File;
 import java.io.InputStream;
@@ -62,7 +64,7 @@ class RefusalTest extends DerbyTest {
       sql.run("INSERT INTO W VALUES (?)", "w".repeat(30_000));
     }
     // Only the background thread notes how far the ring reaches, and only in the next mark.
-    RingCopier copier = db.attachment().copier;
+    RingCopier copier = db.attachment().onRing().copier();
     for (long lsn = copier.mark().lsn(); copier.mark().ringReachesLsn() < lsn; ) {
       sql.run("INSERT INTO W VALUES ('w')");
     }

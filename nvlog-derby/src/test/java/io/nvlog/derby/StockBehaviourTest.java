@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.nvlog.Durability;
 import io.nvlog.Medium;
+import io.nvlog.derby.internal.database.Storage;
 import io.nvlog.derby.script.SqlMain;
 import java.io.File;
 import java.io.IOException;

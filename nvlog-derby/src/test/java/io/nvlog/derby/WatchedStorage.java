@@ -1,5 +1,6 @@
 package io.nvlog.derby;
 
+import io.nvlog.derby.internal.database.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -16,7 +17,7 @@ abstract class WatchedStorage extends Storage {
   abstract void before(Operation operation, Path file) throws IOException;
 
   @Override
-  Output open(Path path) throws IOException {
+  public Output open(Path path) throws IOException {
     before(Operation.OPEN, path);
     Output file = super.open(path);
     return new Output() {
@@ -46,7 +47,7 @@ abstract class WatchedStorage extends Storage {
   }
 
   @Override
-  void syncFolder(Path folder) throws IOException {
+  public void syncFolder(Path folder) throws IOException {
     before(Operation.SYNC_FOLDER, folder);
     super.syncFolder(folder);
   }

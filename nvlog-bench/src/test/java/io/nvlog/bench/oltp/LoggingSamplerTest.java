@@ -12,7 +12,10 @@ final class LoggingSamplerTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"org.apache.derby.impl.store.raw.log.FileLogger", "io.nvlog.derby.RingLogger"})
+      strings = {
+        "org.apache.derby.impl.store.raw.log.FileLogger",
+        "io.nvlog.derby.internal.log.RingLogger"
+      })
   void bothLogsAreHeldToOneRule(String logger) throws ClassNotFoundException {
     Class.forName(logger, false, getClass().getClassLoader()); // a renamed log would count as 0
     String logAndDo = logger + ".logAndDo";

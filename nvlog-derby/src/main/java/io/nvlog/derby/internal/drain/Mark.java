@@ -1,0 +1,74 @@
+package io.nvlog.derby.internal.drain;
+
+import io.nvlog.derby.internal.database.DatabaseFolder;
+import io.nvlog.derby.internal.workarounds.HalfAllocations;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * How far the log files are complete and synced, and where the rest is.
+ *
+ * @param open whether acknowledged commits may follow in the ring. If not, the files are an
+ *     ordinary Derby log, which may have grown since, and the positions here mean nothing
+ * @param keptUp whether every commit now waits for the files, so that the ring holds none that was
+ *     acknowledged and that the files lack
+ * @param bootId pairs the mark with the ring's label
+ * @param ringName the ring, as {@link DatabaseFolder#storedName} gives it
+ * @param map places the records from {@code lsn} on
+ * @param lsn the first record that the files lack
+ * @param endInstant where the files end
+ * @param ringReachesLsn how far the ring was known to be durable; one that ends earlier is a stale
+ *     copy
+ * @param halfAllocations the {@link HalfAllocations} where the files end
+ */
+public record Mark(
+    boolean open,
+    boolean keptUp,
+    UUID bootId,
+    String ringName,
+    FileMap map,
+    long lsn,
+    long endInstant,
+    long ringReachesLsn,
+    Map<Long, Long> halfAllocations) {
+
+  /** Tells whether a page may be written whose last change is at {@code instant}. */
+  public boolean coversPageAt(long instant) {
+    return instant < endInstant && !halfAllocations.containsValue(instant);
+  }
+
+  public Mark withOpen(boolean nowOpen) {
+    return new Mark(
+        nowOpen, keptUp, bootId, ringName, map, lsn, endInstant, ringReachesLsn, halfAllocations);
+  }
+
+  Mark keepingUp() {
+    return new Mark(
+        open, true, bootId, ringName, map, lsn, endInstant, ringReachesLsn, halfAllocations);
+  }
+
+  /** Returns this mark, paired with no ring. */
+  public Mark disowningRing() {
+    return new Mark(
+        open,
+        keptUp,
+        UUID.randomUUID(),
+        ringName,
+        map,
+        lsn,
+        endInstant,
+        ringReachesLsn,
+        halfAllocations);
+  }
+
+  Mark withMap(FileMap next) {
+    return new Mark(
+        open, keptUp, bootId, ringName, next, lsn, endInstant, ringReachesLsn, halfAllocations);
+  }
+
+  public Mark advancedTo(
+      long nextLsn, long nextEndInstant, long nextRingReachesLsn, Map<Long, Long> halves) {
+    return new Mark(
+        open, keptUp, bootId, ringName, map, nextLsn, nextEndInstant, nextRingReachesLsn, halves);
+  }
+}

@@ -1,0 +1,214 @@
+package io.nvlog.derby.internal.drain;
+
+import static org.apache.derby.impl.store.raw.log.LogToFile.LOG_RECORD_OVERHEAD;
+
+import io.nvlog.NvLog;
+import io.nvlog.derby.internal.record.RecordCodec;
+import io.nvlog.derby.internal.workarounds.FinishedPurge;
+import io.nvlog.derby.internal.workarounds.HalfAllocations;
+import io.nvlog.engine.RawLog;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.derby.iapi.services.monitor.Monitor;
+import org.apache.derby.shared.common.error.StandardException;
+
+/**
+ * Copies the ring to the log files, in the order that makes a crash harmless: the files, then the
+ * mark, then the ring's space. Only the getters are thread-safe; {@link Drainer} holds the lock.
+ */
+public final class RingCopier implements Closeable {
+  private static final int TRIES_BEFORE_PARKING = 16;
+  private static final long PARK_NANOS = 50_000;
+
+  private final NvLog ring;
+  private final RawLog records;
+  private final LogFileWriter files;
+  private final MarkFile markFile;
+  private final RecordCodec codec;
+  private final OpenTransactions transactions;
+  private final HalfAllocations halves = new HalfAllocations(Map.of());
+  private final RawLog.Visitor copyRecord = this::copyRecord;
+  private final byte[] head = new byte[RecordCodec.HEAD_LENGTH];
+
+  private volatile Mark mark;
+  private volatile Epoch epoch;
+  private volatile long syncedDerbyBytes;
+  private long derbyBytes;
+  private long copiedLsn;
+  private long lastRecordLsn;
+  private long stopLsn = Long.MAX_VALUE;
+  private long ringReachesLsn;
+
+  /** The points that a checkpoint record gives recovery, as instants. */
+  public record LowWaterMarks(long redo, long undo) {}
+
+  private RingCopier(
+      NvLog ring,
+      LogFileWriter files,
+      MarkFile markFile,
+      Mark mark,
+      RecordCodec codec,
+      OpenTransactions transactions) {
+    this.ring = ring;
+    this.files = files;
+    this.markFile = markFile;
+    this.mark = mark;
+    this.codec = codec;
+    this.transactions = transactions;
+    records = RawLog.of(ring);
+    epoch = new Epoch(mark.map());
+    copiedLsn = mark.lsn();
+    ringReachesLsn = mark.lsn();
+  }
+
+  /** Starts to copy at a mark that has not been written yet. */
+  public static RingCopier open(
+      NvLog ring, LogFolder folder, Mark mark, RecordCodec codec, OpenTransactions transactions)
+      throws IOException, StandardException {
+    LogFileWriter files = LogFileWriter.cutBackTo(mark.endInstant(), folder, codec.filler());
+    try {
+      files.sync();
+      return new RingCopier(ring, files, MarkFile.open(folder), mark, codec, transactions);
+    } catch (IOException e) {
+      files.close();
+      throw e;
+    }
+  }
+
+  /** Returns the mark that is on stable storage. */
+  public Mark mark() {
+    return mark;
+  }
+
+  public Epoch epoch() {
+    return epoch;
+  }
+
+  /** Returns how much log the stock log would have written for what is synced. */
+  public long syncedDerbyBytes() {
+    return syncedDerbyBytes;
+  }
+
+  public void setFollower(LogFileWriter.Follower follower) {
+    files.setFollower(follower);
+  }
+
+  /** Makes the records below {@code lsn} readable in the files; returns the last one's instant. */
+  public long copy(long lsn) throws IOException {
+    for (int attempt = 0; copiedLsn < lsn; attempt++) {
+      if (attempt > TRIES_BEFORE_PARKING) {
+        LockSupport.parkNanos(PARK_NANOS); // a writer lost its core in mid-insert
+      }
+      records.scanWritten(copiedLsn, copyRecord);
+    }
+    files.flush();
+    return files.lastInstant();
+  }
+
+  /** Makes the mark cover the records below {@code lsn}. */
+  public void sync(long lsn) throws IOException {
+    copy(lsn);
+    if (mark.lsn() < copiedLsn) {
+      files.sync();
+      Mark next = mark.advancedTo(copiedLsn, files.endInstant(), ringReachesLsn, halves.instants());
+      markFile.write(next);
+      mark = next;
+      syncedDerbyBytes = derbyBytes;
+    }
+  }
+
+  /** Notes for the next mark that the ring durably holds what was copied. It may cost a sync. */
+  void witnessRing() throws IOException {
+    if (ringReachesLsn < copiedLsn) {
+      records.awaitDurable(lastRecordLsn);
+      ringReachesLsn = copiedLsn;
+    }
+  }
+
+  /** Frees the part of the ring that the mark covers. */
+  void freeRing() throws IOException {
+    ring.checkpoint(mark.lsn(), ring.checkpointState());
+  }
+
+  /** Valid while the checkpoint's own transaction is open and has been copied. */
+  public LowWaterMarks lowWaterMarks() {
+    return new LowWaterMarks(files.endInstant(), transactions.oldestBegin());
+  }
+
+  /**
+   * Syncs as {@link #sync} does, if the files would then end <em>at rest</em>: where stock Derby,
+   * which has neither {@link FinishedPurge} nor {@link HalfAllocations}, can recover from them.
+   *
+   * @param insist whether to sync wherever they end
+   * @return whether it synced
+   */
+  boolean syncAtRest(long lsn, boolean insist) throws IOException {
+    copy(lsn);
+    if (transactions.anyPurging() || !halves.isEmpty()) {
+      if (!insist) {
+        return false;
+      }
+      Monitor.logMessage(
+          "nvlog: a transaction is stuck in a purge or a page allocation, and the log ends there;"
+              + " if this is a backup, check that it restores");
+    }
+    sync(lsn);
+    return true;
+  }
+
+  /**
+   * As {@link #syncAtRest} for every record so far, and then sends the next to a new file. Writers
+   * pause meanwhile.
+   */
+  public boolean endFile(int logSwitchInterval, boolean insist) throws IOException {
+    epoch.beginEnding();
+    stopLsn = ring.endLsn();
+    boolean synced = syncAtRest(stopLsn, insist);
+    if (synced) {
+      Mark next = mark.withMap(FileMap.after(files.endInstant(), stopLsn, logSwitchInterval));
+      markFile.writeBoth(next);
+      mark = next;
+      epoch = epoch.end(next.map());
+    } else {
+      epoch.cancelEnding();
+    }
+    stopLsn = Long.MAX_VALUE;
+    return synced;
+  }
+
+  public void setOpen(boolean open) throws IOException {
+    Mark next = mark.withOpen(open);
+    markFile.writeBoth(next);
+    mark = next;
+  }
+
+  /** Notes in the mark that no acknowledged commit is, or will be, only in the ring. */
+  void markKeptUp() throws IOException {
+    Mark next = mark.keepingUp();
+    markFile.writeBoth(next);
+    mark = next;
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (markFile) {
+      files.close();
+    }
+  }
+
+  private void copyRecord(long lsn, byte[] bytes, int offset, int length) throws IOException {
+    if (lsn >= stopLsn) {
+      return;
+    }
+    long instant = epoch.map.instantOf(lsn);
+    files.append(instant, bytes, offset, length);
+    codec.decodeHead(bytes, offset, length, head);
+    transactions.observe(instant, head);
+    halves.observe(instant, head);
+    derbyBytes += length + LOG_RECORD_OVERHEAD;
+    lastRecordLsn = lsn;
+    copiedLsn = lsn + RawLog.footprint(length);
+  }
+}

@@ -1,0 +1,163 @@
+package io.nvlog.derby.internal.log;
+
+import io.nvlog.NvLog;
+import io.nvlog.derby.internal.drain.Drainer;
+import io.nvlog.derby.internal.record.RecordBuffer;
+import java.io.IOException;
+import org.apache.derby.iapi.services.io.ArrayInputStream;
+import org.apache.derby.iapi.services.io.LimitObjectInput;
+import org.apache.derby.iapi.store.raw.Compensation;
+import org.apache.derby.iapi.store.raw.Corruptable;
+import org.apache.derby.iapi.store.raw.Loggable;
+import org.apache.derby.iapi.store.raw.log.LogInstant;
+import org.apache.derby.iapi.store.raw.log.Logger;
+import org.apache.derby.iapi.store.raw.xact.RawTransaction;
+import org.apache.derby.iapi.store.raw.xact.TransactionId;
+import org.apache.derby.iapi.util.ByteArray;
+import org.apache.derby.impl.store.raw.log.LogCounter;
+import org.apache.derby.impl.store.raw.log.LogRecord;
+import org.apache.derby.impl.store.raw.log.LogToFile;
+import org.apache.derby.shared.common.error.StandardException;
+import org.apache.derby.shared.common.reference.SQLState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Logs the changes of one of Derby's transaction objects, which runs one transaction after another
+ * and is used by one thread at a time.
+ */
+public final class RingLogger implements Logger {
+  private final RingLog log;
+  private final LogToFile stock;
+  private final Corruptable store;
+  private final RecordBuffer buffer = new RecordBuffer();
+  private final LogRecord header = new LogRecord();
+  private final ArrayInputStream preparedData = new ArrayInputStream();
+  private long lastLsn = NvLog.NO_LSN;
+
+  /** Whether something outside the log will act on this transaction's end. */
+  private boolean endMustReachFiles;
+
+  RingLogger(RingLog log, LogToFile stock, Corruptable store) {
+    this.log = log;
+    this.stock = stock;
+    this.store = store;
+  }
+
+  @Override
+  public LogInstant logAndDo(RawTransaction transaction, Loggable operation)
+      throws StandardException {
+    try {
+      startRecord(transaction, operation);
+      ByteArray prepared = operation.getPreparedLog();
+      if (prepared == null) {
+        buffer.writeInt(0);
+      } else {
+        buffer.writeInt(prepared.getLength());
+        buffer.write(prepared.getArray(), prepared.getOffset(), prepared.getLength());
+        preparedData.setData(prepared.getArray());
+        preparedData.setLimit(prepared.getOffset(), prepared.getLength());
+      }
+    } catch (IOException e) {
+      throw cannotSerialize(operation, e);
+    }
+    LogInstant instant = appendAndApply(transaction, operation, preparedData);
+    if ((header.group() & (Loggable.FILE_RESOURCE | Loggable.PREPARE | Loggable.LAST)) != 0) {
+      syncIfOthersRelyOnIt();
+    }
+    return instant;
+  }
+
+  @Override
+  public LogInstant logAndUndo(
+      RawTransaction transaction, Compensation compensation, LogInstant undone, LimitObjectInput in)
+      throws StandardException {
+    try {
+      startRecord(transaction, compensation);
+    } catch (IOException e) {
+      throw cannotSerialize(compensation, e);
+    }
+    buffer.writeLong(((LogCounter) undone).getValueAsLong());
+    return appendAndApply(transaction, compensation, in);
+  }
+
+  /** Derby calls this only for the record that it has just logged, to end a transaction. */
+  @Override
+  public void flush(LogInstant end) throws StandardException {
+    flushAll();
+  }
+
+  /** Derby calls this to make good on earlier commits of this object that skipped the flush. */
+  @Override
+  public void flushAll() throws StandardException {
+    if (lastLsn != NvLog.NO_LSN) {
+      log.commit(lastLsn);
+    }
+  }
+
+  /** The stock logger reads the records back from the files, and compensates through this one. */
+  @Override
+  public void undo(
+      RawTransaction transaction, TransactionId id, LogInstant oldest, @Nullable LogInstant newest)
+      throws StandardException {
+    log.call(Drainer::copy);
+    stock.getLogger().undo(transaction, id, oldest, newest);
+  }
+
+  @Override
+  public void reprepare(
+      RawTransaction transaction, TransactionId id, LogInstant oldest, @Nullable LogInstant newest)
+      throws StandardException {
+    log.call(Drainer::copy);
+    stock.getLogger().reprepare(transaction, id, oldest, newest);
+  }
+
+  void inserted(long lsn) {
+    lastLsn = lsn;
+  }
+
+  /** For a transaction that was prepared before this boot. */
+  void resumePrepared() {
+    endMustReachFiles = !log.survivesPowerLoss();
+  }
+
+  private void startRecord(RawTransaction transaction, Loggable operation) throws IOException {
+    buffer.clear();
+    header.setValue(transaction.getId(), operation);
+    buffer.writeObject(header);
+  }
+
+  private LogInstant appendAndApply(
+      RawTransaction transaction, Loggable operation, LimitObjectInput in)
+      throws StandardException {
+    var instant = new LogCounter(log.append(buffer, this));
+    try {
+      operation.doMe(transaction, instant, in);
+    } catch (StandardException | IOException e) {
+      // The log now says that something happened which did not.
+      throw store.markCorrupt(
+          StandardException.newException(SQLState.LOG_DO_ME_FAIL, e, operation));
+    }
+    return instant;
+  }
+
+  /**
+   * Losing the ring may take back the last commits, but must leave nothing behind that counted on
+   * them. Derby deletes a removed jar after the commit, and a transaction manager goes by the
+   * prepare and the outcome of an XA transaction.
+   */
+  private void syncIfOthersRelyOnIt() throws StandardException {
+    if ((header.group() & Loggable.FILE_RESOURCE) != 0) {
+      endMustReachFiles = true;
+    } else if (header.isPrepare() && !log.survivesPowerLoss()) {
+      endMustReachFiles = true;
+      log.syncAll();
+    } else if (header.isComplete() && endMustReachFiles) {
+      endMustReachFiles = false;
+      log.syncAll();
+    }
+  }
+
+  private static StandardException cannotSerialize(Loggable operation, IOException cause) {
+    return StandardException.newException(SQLState.LOG_WRITE_LOG_RECORD, cause, operation);
+  }
+}

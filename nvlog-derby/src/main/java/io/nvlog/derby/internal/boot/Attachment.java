@@ -7,6 +7,7 @@ import io.nvlog.derby.internal.drain.FileMap;
 import io.nvlog.derby.internal.drain.Mark;
 import io.nvlog.derby.internal.drain.OpenTransactions;
 import io.nvlog.derby.internal.drain.RingCopier;
+import io.nvlog.derby.internal.label.RingLabel;
 import io.nvlog.derby.internal.log.LogIntervals;
 import io.nvlog.derby.internal.log.OnRing;
 import io.nvlog.derby.internal.log.RingLog;
@@ -50,7 +51,7 @@ public final class Attachment {
     this.ring = ring;
     this.copier = copier;
     ringPath = settings.ring();
-    label = new RingLabel(site.database(), copier.mark().bootId(), false);
+    label = new RingLabel(site.database().path(), copier.mark().attachmentId(), false);
     onRing = new OnRing(site, settings, ring, copier, codec, intervals);
     log = onRing.log();
     drainer = onRing.drainer();

@@ -10,6 +10,7 @@ import io.nvlog.derby.internal.database.RingSettings;
 import io.nvlog.derby.internal.database.ServiceProperties;
 import io.nvlog.derby.internal.database.Storage;
 import io.nvlog.derby.internal.drain.Mark;
+import io.nvlog.derby.internal.label.RingLabel;
 import io.nvlog.error.LogDamagedException;
 import io.nvlog.error.LogFormatException;
 import java.io.IOException;
@@ -129,12 +130,12 @@ final class RingCustody {
   }
 
   private Finding judge(Path ring, RingLabel label) throws IOException {
-    DatabaseFolder owner = label.owner();
+    var owner = new DatabaseFolder(label.owner());
     boolean here = request.database().contains(ring) || isThisFolder(owner);
     if (!here && names(owner, ring)) {
       return new Finding(Standing.FOREIGN, ring + " belongs to the database in " + owner.path());
     }
-    if (mark != null && mark.bootId().equals(label.bootId())) {
+    if (mark != null && mark.attachmentId().equals(label.attachmentId())) {
       return new Finding(Standing.CURRENT, ring + " is this database's ring");
     }
     if (!label.inUse()) {

@@ -9,10 +9,10 @@ import java.util.UUID;
  * How far the log files are complete and synced, and where the rest is.
  *
  * @param open whether acknowledged commits may follow in the ring. If not, the files are an
- *     ordinary Derby log, which may have grown since, and the positions here mean nothing
+ *     ordinary Derby log, which may have grown since, and only {@code lsn} still means something
  * @param keptUp whether every commit now waits for the files, so that the ring holds none that was
  *     acknowledged and that the files lack
- * @param bootId pairs the mark with the ring's label
+ * @param attachmentId pairs the mark with the ring's label
  * @param ringName the ring, as {@link DatabaseFolder#storedName} gives it
  * @param map places the records from {@code lsn} on
  * @param lsn the first record that the files lack
@@ -24,7 +24,7 @@ import java.util.UUID;
 public record Mark(
     boolean open,
     boolean keptUp,
-    UUID bootId,
+    UUID attachmentId,
     String ringName,
     FileMap map,
     long lsn,
@@ -39,12 +39,34 @@ public record Mark(
 
   public Mark withOpen(boolean nowOpen) {
     return new Mark(
-        nowOpen, keptUp, bootId, ringName, map, lsn, endInstant, ringReachesLsn, halfAllocations);
+        nowOpen,
+        keptUp,
+        attachmentId,
+        ringName,
+        map,
+        lsn,
+        endInstant,
+        ringReachesLsn,
+        halfAllocations);
   }
 
   Mark keepingUp() {
     return new Mark(
-        open, true, bootId, ringName, map, lsn, endInstant, ringReachesLsn, halfAllocations);
+        open, true, attachmentId, ringName, map, lsn, endInstant, ringReachesLsn, halfAllocations);
+  }
+
+  /** Returns the closed mark of files that recovery has completed up to {@code endLsn}. */
+  public Mark recoveredTo(long endLsn) {
+    return new Mark(
+        false,
+        keptUp,
+        attachmentId,
+        ringName,
+        map,
+        endLsn,
+        endInstant,
+        ringReachesLsn,
+        halfAllocations);
   }
 
   /** Returns this mark, paired with no ring. */
@@ -63,12 +85,28 @@ public record Mark(
 
   Mark withMap(FileMap next) {
     return new Mark(
-        open, keptUp, bootId, ringName, next, lsn, endInstant, ringReachesLsn, halfAllocations);
+        open,
+        keptUp,
+        attachmentId,
+        ringName,
+        next,
+        lsn,
+        endInstant,
+        ringReachesLsn,
+        halfAllocations);
   }
 
   public Mark advancedTo(
       long nextLsn, long nextEndInstant, long nextRingReachesLsn, Map<Long, Long> halves) {
     return new Mark(
-        open, keptUp, bootId, ringName, map, nextLsn, nextEndInstant, nextRingReachesLsn, halves);
+        open,
+        keptUp,
+        attachmentId,
+        ringName,
+        map,
+        nextLsn,
+        nextEndInstant,
+        nextRingReachesLsn,
+        halves);
   }
 }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * A slot is 8 KiB, big-endian:
  *  0 magic "NVDM"     4 CRC32C of all that follows
  *  8 version (2)     10 name length (2)    12 open (1)   13 kept up (1)   14 half allocations (2)
- * 16 sequence        24 boot id (16)
+ * 16 sequence        24 attachment id (16)
  * 40 map's start LSN 48 map's first file   56 map's span
  * 64 LSN             72 end instant        80 LSN that the ring reaches
  * 88 each half allocation's transaction and instant, then the ring's name in UTF-8
@@ -72,7 +72,7 @@ public final class MarkFile implements Closeable {
               .formatted(path(folder)));
     }
     slot.position(SEQUENCE_OFFSET + Long.BYTES);
-    var bootId = new UUID(slot.getLong(), slot.getLong());
+    var attachmentId = new UUID(slot.getLong(), slot.getLong());
     var map = new FileMap(slot.getLong(), slot.getLong(), (int) slot.getLong());
     long lsn = slot.getLong();
     long endInstant = slot.getLong();
@@ -84,7 +84,8 @@ public final class MarkFile implements Closeable {
     String ringName = UTF_8.decode(slot).toString();
     boolean open = slot.get(OPEN_OFFSET) != 0;
     boolean keptUp = slot.get(KEPT_UP_OFFSET) != 0;
-    return new Mark(open, keptUp, bootId, ringName, map, lsn, endInstant, ringReachesLsn, halves);
+    return new Mark(
+        open, keptUp, attachmentId, ringName, map, lsn, endInstant, ringReachesLsn, halves);
   }
 
   /** Opens the file, or creates it. */
@@ -112,8 +113,8 @@ public final class MarkFile implements Closeable {
     slot.putShort((short) name.length).put((byte) (mark.open() ? 1 : 0));
     slot.put((byte) (mark.keptUp() ? 1 : 0));
     slot.position(HALVES_COUNT_OFFSET).putShort((short) halves.size()).putLong(sequence);
-    slot.putLong(mark.bootId().getMostSignificantBits());
-    slot.putLong(mark.bootId().getLeastSignificantBits());
+    slot.putLong(mark.attachmentId().getMostSignificantBits());
+    slot.putLong(mark.attachmentId().getLeastSignificantBits());
     slot.putLong(mark.map().startLsn()).putLong(mark.map().firstFile()).putLong(mark.map().span());
     slot.putLong(mark.lsn()).putLong(mark.endInstant()).putLong(mark.ringReachesLsn());
     halves.forEach(half -> slot.putLong(half.getKey()).putLong(half.getValue()));

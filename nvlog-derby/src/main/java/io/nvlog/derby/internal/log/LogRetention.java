@@ -41,10 +41,10 @@ final class LogRetention {
     }
     try {
       for (long number : folder.logFileNumbers().headSet(Math.min(firstNeeded, firstInBackup))) {
-        Files.deleteIfExists(folder.logFile(number));
+        delete(number);
       }
     } catch (IOException e) {
-      Monitor.logMessage("nvlog: an old log file stays until the next checkpoint: " + e);
+      Monitor.logMessage("nvlog: the old log files stay until the next checkpoint: " + e);
     }
   }
 
@@ -60,5 +60,14 @@ final class LogRetention {
 
   synchronized boolean inBackup() {
     return firstInBackup != NO_BACKUP;
+  }
+
+  /** One file that cannot be deleted must not keep the later ones, or they would fill the disk. */
+  private void delete(long number) {
+    try {
+      Files.deleteIfExists(folder.logFile(number));
+    } catch (IOException e) {
+      Monitor.logMessage("nvlog: an old log file stays until the next checkpoint: " + e);
+    }
   }
 }

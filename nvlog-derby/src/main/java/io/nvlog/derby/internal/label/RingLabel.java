@@ -1,9 +1,7 @@
-package io.nvlog.derby.internal.boot;
+package io.nvlog.derby.internal.label;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nvlog.derby.internal.database.DatabaseFolder;
-import io.nvlog.derby.internal.drain.Mark;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.UUID;
@@ -13,42 +11,44 @@ import org.jspecify.annotations.Nullable;
  * Says whose a ring is. It is stored as the state of the ring's checkpoints.
  *
  * <pre>
- * big-endian: 0 magic "NVDR"   4 version (1)   5 in use (1)   6 boot id (16)   22 folder, UTF-8
+ * big-endian: 0 magic "NVDR"   4 version (1)   5 in use (1)   6 attachment id (16)   22 folder, UTF-8
  * </pre>
  *
- * @param bootId new for each boot, and the same in the {@link Mark}
+ * @param owner the database's folder
+ * @param attachmentId new each time that a database starts to use the ring, and the same in its
+ *     mark
  * @param inUse whether the ring may hold commits that its database's log files lack
  */
-record RingLabel(DatabaseFolder owner, UUID bootId, boolean inUse) {
+public record RingLabel(Path owner, UUID attachmentId, boolean inUse) {
   private static final int MAGIC = 0x4e564452;
   private static final byte VERSION = 1;
   private static final int FOLDER_OFFSET = 22;
 
   /** Returns null for anything but a label of this version. */
-  static @Nullable RingLabel decode(byte[] state) {
+  public static @Nullable RingLabel decode(byte[] state) {
     ByteBuffer in = ByteBuffer.wrap(state);
     if (state.length < FOLDER_OFFSET || in.getInt() != MAGIC || in.get() != VERSION) {
       return null;
     }
     boolean inUse = in.get() != 0;
-    var bootId = new UUID(in.getLong(), in.getLong());
-    return new RingLabel(new DatabaseFolder(Path.of(UTF_8.decode(in).toString())), bootId, inUse);
+    var attachmentId = new UUID(in.getLong(), in.getLong());
+    return new RingLabel(Path.of(UTF_8.decode(in).toString()), attachmentId, inUse);
   }
 
-  byte[] encode() {
-    byte[] folder = owner.path().toString().getBytes(UTF_8);
+  public byte[] encode() {
+    byte[] folder = owner.toString().getBytes(UTF_8);
     byte[] state = new byte[FOLDER_OFFSET + folder.length];
     ByteBuffer.wrap(state)
         .putInt(MAGIC)
         .put(VERSION)
         .put((byte) (inUse ? 1 : 0))
-        .putLong(bootId.getMostSignificantBits())
-        .putLong(bootId.getLeastSignificantBits())
+        .putLong(attachmentId.getMostSignificantBits())
+        .putLong(attachmentId.getLeastSignificantBits())
         .put(folder);
     return state;
   }
 
-  RingLabel withInUse(boolean nowInUse) {
-    return new RingLabel(owner, bootId, nowInUse);
+  public RingLabel withInUse(boolean nowInUse) {
+    return new RingLabel(owner, attachmentId, nowInUse);
   }
 }

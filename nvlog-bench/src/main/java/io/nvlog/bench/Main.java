@@ -9,6 +9,7 @@ import io.nvlog.bench.oltp.OltpCommand;
 import io.nvlog.bench.report.ReportCommand;
 import io.nvlog.bench.scenario.AllocationCommand;
 import io.nvlog.bench.scenario.ArchiveCommand;
+import io.nvlog.bench.scenario.IdleCommand;
 import io.nvlog.bench.scenario.RecoveryCommand;
 import io.nvlog.bench.support.BenchException;
 import io.nvlog.error.NvLogException;
@@ -28,6 +29,7 @@ import picocli.CommandLine.ScopeType;
       TransactionCommand.class,
       AllocationCommand.class,
       FileCommand.class,
+      IdleCommand.class,
       RecoveryCommand.class,
       ArchiveCommand.class,
       OltpCommand.class,

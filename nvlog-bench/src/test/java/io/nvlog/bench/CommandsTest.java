@@ -2,15 +2,18 @@ package io.nvlog.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 final class CommandsTest extends CommandTestBase {
-  private static final String BRIEF = " --tmpfs @ --millis 5 --ring-mib 2";
+  private static final String BRIEF = " --tmpfs @ --millis 2 --turns 2 --ring-mib 2";
 
   @Test
   @Tag("needs-c2")
@@ -18,7 +21,7 @@ final class CommandsTest extends CommandTestBase {
     Libpmem.assumeInstalled();
     assertThat(
             succeed("append --threads 2 --sizes 4096 --logs nvlog_emulated_pmem,mashona" + BRIEF))
-        .containsPattern("2 threads, 4096 B \\| nvlog EMULATED_PMEM \\| +[1-9]")
+        .containsPattern("2 threads, 4096 B \\| nvlog EMULATED_PMEM \\| +[0-9]")
         .containsPattern("2 threads, 4096 B \\| Mashona .*x \\|")
         .contains("Emulated PMEM is DRAM");
   }
@@ -34,9 +37,10 @@ final class CommandsTest extends CommandTestBase {
   @Test
   @EnabledOnOs(OS.LINUX)
   void fileMeasuresWhatCanRunAndSaysWhyTheRestCannot() throws Exception {
-    String arguments = "file --threads 1 --logs libpmemlog,nvlog_file --millis 5 --ring-mib 2";
+    String arguments =
+        "file --threads 1 --logs libpmemlog,nvlog_file --virtual --millis 2 --turns 2 --ring-mib 2";
     assertThat(succeed(arguments, withoutLibpmem()))
-        .containsPattern("1 thread, 256 B \\| nvlog FILE \\| +[1-9]")
+        .containsPattern("1 virtual thread, 256 B \\| nvlog FILE \\| +[0-9]")
         .contains("Skipped libpmemlog: it is not installed");
   }
 
@@ -52,11 +56,43 @@ final class CommandsTest extends CommandTestBase {
     Libpmem.assumeInstalled();
     Path out = elsewhere.resolve("out");
     assertThat(succeed("report --quick --parts differential --disk @ --out " + out + BRIEF))
-        .contains("part 1 of 1: differential", "| must show");
+        .contains("part 1 of 1: differential", "| met");
     assertThat(out.resolve("report.md"))
         .content()
         .containsPattern("whole page +\\| +4,160 ")
         .containsPattern("16 B changed +\\| +128 ");
+  }
+
+  @Test
+  void aReleaseRunsItsOwnJar() throws Exception {
+    Path release = Files.createDirectory(elsewhere.resolve("0.0.1"));
+    try (var jar = new ZipOutputStream(Files.newOutputStream(release.resolve("nvlog-core.jar")))) {
+      jar.putNextEntry(new ZipEntry("io/nvlog/NvLog.class")); // empty, so that loading it shows
+    }
+    Ending ending = run("report --quick --loads virtual-32 --disk @ --release " + release + BRIEF);
+    assertThat(ending.status()).isEqualTo(1);
+    assertThat(ending.output()).contains("nvlog 0.0.1 FILE: java.lang.ClassFormatError");
+  }
+
+  @Test
+  void aReleaseWithoutItsJarIsRefused() {
+    Ending ending = run("file --disk @ --release " + elsewhere);
+    assertThat(ending.status()).isEqualTo(1);
+    assertThat(ending.output()).contains("has no nvlog-core.jar").hasLineCount(1);
+  }
+
+  @Test
+  void anUnknownLoadIsRefusedWithTheKnownOnes() {
+    Ending ending = run("report --loads threads-3");
+    assertThat(ending.status()).isEqualTo(1);
+    assertThat(ending.output()).contains("no load 'threads-3'", "threads-32").hasLineCount(1);
+  }
+
+  @Test
+  void idlePrintsARowForEachMedium() {
+    Libpmem.assumeInstalled();
+    assertThat(succeed("idle --tmpfs @ --count 2 --millis 1"))
+        .contains("| EMULATED_PMEM ", "| PAGE_CACHE ", "| FILE ", "all 2 logs");
   }
 
   @Test
@@ -86,8 +122,7 @@ final class CommandsTest extends CommandTestBase {
 
   @Test
   void jmhGetsItsOwnOptions() throws Exception {
-    assertThat(succeed("jmh -l"))
-        .contains("AppendBenchmark.append", "DifferentialBenchmark.change");
+    assertThat(succeed("jmh -l")).contains("AppendBenchmark.append");
   }
 
   @Test

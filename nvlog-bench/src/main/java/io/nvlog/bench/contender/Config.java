@@ -1,6 +1,5 @@
 package io.nvlog.bench.contender;
 
-import io.nvlog.FlushPolicy;
 import java.nio.file.Path;
 
 /**
@@ -11,7 +10,7 @@ import java.nio.file.Path;
  * @param dax whether the path is on real persistent memory
  * @param threads how many threads will write, so that a peer can be tuned for it
  * @param records how many records one commit has
- * @param policy when nvlog persists a transaction's records
+ * @param style how nvlog commits
  * @param latencyNanos the emulated write latency, which is added to every fence or sync
  */
 public record Config(
@@ -20,11 +19,11 @@ public record Config(
     boolean dax,
     int threads,
     int records,
-    FlushPolicy policy,
+    Style style,
     int latencyNanos) {
   /** Returns the set-up for single appends by one thread, with no added latency and no DAX. */
   public static Config of(Path path, long ringBytes) {
-    return new Config(path, ringBytes, false, 1, 1, FlushPolicy.ON_COMMIT, 0);
+    return new Config(path, ringBytes, false, 1, 1, Style.ON_COMMIT, 0);
   }
 
   /** Waits out the emulated write latency as nvlog does, without giving up the core. */

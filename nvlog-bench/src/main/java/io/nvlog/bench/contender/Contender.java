@@ -14,6 +14,7 @@ public enum Contender {
   NVLOG_PAGE_CACHE("nvlog PAGE_CACHE", Kind.NVLOG),
   FLOOR("floor", Kind.FLOOR),
   BARE_FILE("write + fdatasync", Kind.FLOOR),
+  BARE_STREAM("disk bandwidth", Kind.FLOOR),
   LOCKED_BUFFER("locked buffer", Kind.SCHEME),
   NV_DISK("NV-Disk", Kind.SCHEME),
   NV_DISK_DECENTRALIZED("NV-Disk decentralized", Kind.SCHEME),
@@ -69,6 +70,11 @@ public enum Contender {
     };
   }
 
+  /** Tells whether it is meant for persistent memory. */
+  public boolean standsForPmem() {
+    return !syncsDisk() && this != NVLOG_PAGE_CACHE && this != CHRONICLE && this != BARE_STREAM;
+  }
+
   /** Refuses a load that it would otherwise have to run as something easier. */
   public void requireSupportFor(int records, int latencyNanos) {
     if (records > 1 && (kind == Kind.FLOOR || kind == Kind.PEER)) {
@@ -93,6 +99,7 @@ public enum Contender {
       case NVLOG_PAGE_CACHE -> new NvLogTarget(config, Medium.PAGE_CACHE);
       case FLOOR -> new Floor(config);
       case BARE_FILE -> new BareFile(config.path(), config.ringBytes());
+      case BARE_STREAM -> new BareStream(config);
       case LOCKED_BUFFER -> new LockedBuffer(config);
       case NV_DISK -> new NvDisk(config);
       case NV_DISK_DECENTRALIZED -> new DecentralizedNvDisk(config);

@@ -1,25 +1,41 @@
 package io.nvlog.bench.contender;
 
+import io.nvlog.FlushPolicy;
 import io.nvlog.Medium;
 import io.nvlog.NvLog;
 import io.nvlog.NvLogBuilder;
 import io.nvlog.Transaction;
+import io.nvlog.bench.support.Payloads;
+import io.nvlog.engine.PageDiff;
 import java.io.IOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 
 /** nvlog through its public API, with its default options. */
 public final class NvLogTarget implements Target {
+  private static final int PAGE_BYTES = 4096;
+
   private final NvLog log;
-  private final int records;
+  private final Config config;
 
   NvLogTarget(Config config, Medium medium) throws IOException {
-    var builder = endless(config.path(), config.ringBytes(), medium).flushPolicy(config.policy());
+    if (config.style() == Style.BATCH
+        && Arrays.stream(NvLog.class.getMethods()).noneMatch(m -> m.getName().equals("batch"))) {
+      throw new UnavailableException("this version has no batches");
+    }
+    var builder = endless(config.path(), config.ringBytes(), medium);
+    if (config.style() == Style.ON_INSERT) {
+      builder.flushPolicy(FlushPolicy.ON_INSERT);
+    }
     if (config.latencyNanos() > 0) {
       builder.emulatedWriteLatency(Duration.ofNanos(config.latencyNanos()));
     }
-    log = builder.open();
-    records = config.records();
+    this.log = builder.open();
+    this.config = config;
   }
 
   /**
@@ -32,8 +48,27 @@ public final class NvLogTarget implements Target {
         .onCheckpointNeeded(0.5, log -> log.checkpoint(log.endLsn()));
   }
 
-  /** Commits one transaction that has the payload {@code records} times. */
-  public static long commit(NvLog log, int records, byte[] payload) throws IOException {
+  /** Goes once round the ring in a few long records. Short ones would take minutes on a disk. */
+  @Override
+  public void lap() throws IOException {
+    byte[] record = Payloads.of(Math.toIntExact(config.ringBytes() / 64));
+    for (long end = log.endLsn() + config.ringBytes(); log.endLsn() < end; ) {
+      log.append(record);
+    }
+  }
+
+  @Override
+  public Writer writer(int thread, int threads, byte[] payload) {
+    int records = config.records();
+    return switch (config.style()) {
+      case ON_COMMIT, ON_INSERT ->
+          records == 1 ? () -> log.append(payload) : () -> transaction(records, payload);
+      case BATCH -> Batches.writer(log, records, payload);
+      case DIFFERENCE -> differences(payload.length);
+    };
+  }
+
+  private long transaction(int records, byte[] payload) throws IOException {
     try (Transaction transaction = log.begin()) {
       for (int i = 0; i < records; i++) {
         transaction.append(payload);
@@ -42,13 +77,62 @@ public final class NvLogTarget implements Target {
     }
   }
 
+  /** The change is one run of bytes in the middle of the page. Finding it is part of the time. */
+  private Writer differences(int changedBytes) {
+    Cursor.requireFit(changedBytes, PAGE_BYTES);
+    byte[] before = Payloads.of(PAGE_BYTES);
+    byte[] after = before.clone();
+    int start = (PAGE_BYTES - changedBytes) / 2;
+    for (int i = start; i < start + changedBytes; i++) {
+      after[i] = (byte) ~after[i];
+    }
+    return () -> log.append(PageDiff.between(1, before, after).toByteArray());
+  }
+
   @Override
-  public Writer writer(int thread, int threads, byte[] payload) {
-    return records == 1 ? () -> log.append(payload) : () -> commit(log, records, payload);
+  public long writtenBytes() {
+    return log.endLsn();
   }
 
   @Override
   public void close() throws IOException {
     log.close();
+  }
+
+  /** Finds the methods by name, so that this compiles against a core that has no batches. */
+  private static final class Batches {
+    private static final MethodHandle CREATE = find("NvLog", "batch", Object.class);
+    private static final MethodHandle ADD = find("Batch", "add", void.class, byte[].class);
+    private static final MethodHandle COMMIT = find("Batch", "commit", long.class);
+
+    static Writer writer(NvLog log, int records, byte[] payload) {
+      Object batch;
+      try {
+        batch = CREATE.invoke(log);
+      } catch (Throwable e) {
+        throw new IllegalStateException(e);
+      }
+      return () -> {
+        try {
+          for (int i = 0; i < records; i++) {
+            ADD.invokeExact(batch, payload);
+          }
+          return (long) COMMIT.invokeExact(batch);
+        } catch (Throwable e) {
+          throw new IOException(e);
+        }
+      };
+    }
+
+    private static MethodHandle find(
+        String type, String name, Class<?> result, Class<?>... parameters) {
+      try {
+        return MethodHandles.publicLookup()
+            .unreflect(Class.forName("io.nvlog." + type).getMethod(name, parameters))
+            .asType(MethodType.methodType(result, Object.class, parameters));
+      } catch (ReflectiveOperationException e) {
+        throw new LinkageError(name, e);
+      }
+    }
   }
 }

@@ -8,6 +8,14 @@ public interface Target extends Closeable {
   /** Returns the writer for one of {@code threads} threads, which appends this payload. */
   Writer writer(int thread, int threads, byte[] payload);
 
+  /** Brings the log to where it reuses its space, if it is new and that makes a difference. */
+  default void lap() throws IOException {}
+
+  /** Returns how many bytes of log it has written, with headers, or 0 if it does not say. */
+  default long writtenBytes() {
+    return 0;
+  }
+
   /** One thread's way into the log. */
   @FunctionalInterface
   interface Writer {

@@ -1,8 +1,8 @@
 package io.nvlog.bench.micro;
 
-import io.nvlog.FlushPolicy;
 import io.nvlog.bench.contender.Config;
 import io.nvlog.bench.contender.Contender;
+import io.nvlog.bench.contender.Style;
 import io.nvlog.bench.contender.Target;
 import io.nvlog.bench.support.Payloads;
 import io.nvlog.bench.support.Scratch;
@@ -23,25 +23,24 @@ import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.ThreadParams;
 
 /**
- * One durable commit, of one record or of several, by any contender. A fork sees one contender, so
- * the call is inlined.
+ * One durable commit by any contender, for JMH: its profilers, and a second opinion on {@link
+ * Race}. A fork sees one contender, so the call is inlined.
  */
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Fork(
     value = 1,
     jvmArgsAppend = {
-      Trial.NATIVE_ACCESS,
-      Trial.HEAP,
-      Trial.YOUNG_GENERATION,
-      Trial.TOUCH_HEAP,
-      // Mashona and Chronicle reach into the JDK.
-      "--add-opens=java.base/java.lang=ALL-UNNAMED",
-      "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
-      "--add-opens=java.base/java.io=ALL-UNNAMED",
-      "--add-opens=java.base/java.nio=ALL-UNNAMED",
-      "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
-      "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED"
+      "--enable-native-access=ALL-UNNAMED",
+      Runner.HEAP,
+      Runner.YOUNG_GENERATION,
+      Runner.TOUCH_HEAP,
+      Runner.OPEN_LANG,
+      Runner.OPEN_REFLECT,
+      Runner.OPEN_IO,
+      Runner.OPEN_NIO,
+      Runner.OPEN_CHANNELS,
+      Runner.EXPORT_REF
     })
 public class AppendBenchmark {
   /** The log that all threads share. {@link Config} describes most of its parameters. */
@@ -57,7 +56,7 @@ public class AppendBenchmark {
     public int records;
 
     @Param("ON_COMMIT")
-    public FlushPolicy policy;
+    public Style policy;
 
     @Param("0")
     public int latencyNanos;
@@ -74,7 +73,7 @@ public class AppendBenchmark {
     private Scratch scratch;
     private Target target;
 
-    /** Creates the log, and primes it. */
+    /** Creates the log, and takes it round its ring. */
     @Setup
     public void open(BenchmarkParams run) throws IOException {
       long ringBytes = (long) ringMib << 20;
@@ -83,7 +82,7 @@ public class AppendBenchmark {
       target =
           contender.create(
               new Config(path, ringBytes, dax, run.getThreads(), records, policy, latencyNanos));
-      Priming.run(target.writer(0, 1, Payloads.of(size)), ringBytes / size / records, run);
+      target.lap();
     }
 
     /** Closes and deletes the log. */
@@ -110,7 +109,7 @@ public class AppendBenchmark {
 
   /** Commits once. */
   @Benchmark
-  public long append(Client client, Stopwatch stopwatch) throws IOException {
-    return stopwatch.sample(client.writer);
+  public long append(Client client) throws IOException {
+    return client.writer.append();
   }
 }

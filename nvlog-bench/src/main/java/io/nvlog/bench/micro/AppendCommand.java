@@ -1,8 +1,8 @@
 package io.nvlog.bench.micro;
 
 import io.nvlog.bench.contender.Contender;
+import io.nvlog.bench.support.DiskOption;
 import io.nvlog.bench.support.MemoryOptions;
-import io.nvlog.bench.support.Scratch;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -18,19 +18,18 @@ public final class AppendCommand extends RaceCommand {
   @Mixin private final LatencyOption latency = new LatencyOption();
 
   AppendCommand() {
-    super(new Effort(300, 1), List.of(1, 2, 8, 32), 256);
+    super(List.of(1, 2, 8, 32), 256);
   }
 
   @Override
   public Integer call() throws IOException {
     var nvlog = Contender.nvlog(memory.medium());
-    List<Contender> contenders =
-        latency.nanos().equals(List.of(0))
-            ? contenders(nvlog, Contender.FLOOR, Contender.LIBPMEMLOG, Contender.MASHONA)
-            : contenders(nvlog, Contender.FLOOR, Contender.FANG, Contender.NV_DISK);
-    List<Job> jobs = new Loads(threadCounts, sizes, 1, latency.nanos()).jobs(contenders);
-    try (Scratch scratch = memory.scratch(effort.ringBytes())) {
-      return race(jobs, scratch, memory.isDax(), memory.verify(scratch));
-    }
+    List<Integer> nanos = latency.nanos();
+    List<Heat> heats =
+        nanos.equals(List.of(0))
+            ? heats(
+                false, 1, nanos, nvlog, Contender.FLOOR, Contender.LIBPMEMLOG, Contender.MASHONA)
+            : heats(false, 1, nanos, nvlog, Contender.FLOOR, Contender.FANG, Contender.NV_DISK);
+    return race(heats, memory, new DiskOption());
   }
 }

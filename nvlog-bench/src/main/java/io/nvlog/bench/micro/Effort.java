@@ -2,41 +2,58 @@ package io.nvlog.bench.micro;
 
 import io.nvlog.bench.support.Positive;
 import io.nvlog.bench.support.RingOption;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The options that trade time for precision. */
+/** The options that trade time for precision, and those of the JVMs that are measured. */
 public final class Effort {
   @Option(
       names = "--millis",
       paramLabel = "N",
       converter = Positive.class,
-      description = "The length of a JMH iteration. Default: ${DEFAULT-VALUE}.")
-  int iterationMillis;
+      description =
+          "The length of a turn. It is longer on a disk, and with more threads than cores."
+              + " Default: ${DEFAULT-VALUE}.")
+  int turnMillis;
+
+  @Option(
+      names = "--turns",
+      paramLabel = "N",
+      converter = Positive.class,
+      description = "How many turns each JVM takes. Default: ${DEFAULT-VALUE}.")
+  int turns;
 
   @Option(
       names = "--rounds",
       paramLabel = "N",
       converter = Positive.class,
-      description = "How often the contenders take turns. Default: ${DEFAULT-VALUE}.")
-  int rounds;
+      description = "How often it is all repeated with new JVMs. Default: ${DEFAULT-VALUE}.")
+  int rounds = 1;
 
-  @Mixin private final RingOption ring;
+  @Option(
+      names = "--jvm-option",
+      paramLabel = "OPTION",
+      description = "An option for each measured JVM, such as --jvm-option=-XX:+UseZGC.")
+  List<String> jvmOptions = new ArrayList<>();
+
+  @Mixin private RingOption ring = new RingOption();
 
   /** Sets the defaults. */
-  public Effort(int iterationMillis, int rounds) {
-    this(iterationMillis, rounds, new RingOption());
+  public Effort(int turnMillis, int turns) {
+    this.turnMillis = turnMillis;
+    this.turns = turns;
   }
 
-  private Effort(int iterationMillis, int rounds, RingOption ring) {
-    this.ring = ring;
-    this.iterationMillis = iterationMillis;
-    this.rounds = rounds;
-  }
-
-  /** Returns the same with iterations of half the length. */
+  /** Returns the same with half the turns. */
   public Effort halved() {
-    return new Effort(Math.ceilDiv(iterationMillis, 2), rounds, ring);
+    return with(turnMillis, Math.ceilDiv(turns, 2));
+  }
+
+  /** Returns the same with one turn that is as long as three. */
+  public Effort inOneTurn() {
+    return with(3 * turnMillis, 1);
   }
 
   /** Returns the size of each contender's ring. */
@@ -44,7 +61,11 @@ public final class Effort {
     return ring.bytes();
   }
 
-  int ringMib() {
-    return ring.mib();
+  private Effort with(int otherMillis, int otherTurns) {
+    var other = new Effort(otherMillis, otherTurns);
+    other.rounds = rounds;
+    other.jvmOptions = jvmOptions;
+    other.ring = ring;
+    return other;
   }
 }

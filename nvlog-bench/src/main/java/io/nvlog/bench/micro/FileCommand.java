@@ -2,7 +2,7 @@ package io.nvlog.bench.micro;
 
 import io.nvlog.bench.contender.Contender;
 import io.nvlog.bench.support.DiskOption;
-import io.nvlog.bench.support.Scratch;
+import io.nvlog.bench.support.MemoryOptions;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -16,21 +16,21 @@ public final class FileCommand extends RaceCommand {
   @Mixin private final DiskOption disk = new DiskOption();
 
   FileCommand() {
-    super(new Effort(400, 1), List.of(1, 8, 32), 256);
+    super(List.of(1, 8, 32), 256);
   }
 
   @Override
   public Integer call() throws IOException {
-    List<Contender> contenders =
-        contenders(
+    List<Heat> heats =
+        heats(
+            true,
+            1,
+            List.of(0),
             Contender.NVLOG_FILE,
             Contender.BARE_FILE,
             Contender.ROCKSDB,
             Contender.BERKELEY_DB,
             Contender.ARTEMIS);
-    try (Scratch scratch = disk.scratch(effort.ringBytes())) {
-      String place = "The logs are on " + scratch.fileSystem() + ".";
-      return race(Loads.appends(threadCounts, sizes).jobs(contenders), scratch, false, place);
-    }
+    return race(heats, new MemoryOptions(), disk);
   }
 }

@@ -1,47 +1,65 @@
 package io.nvlog.bench.micro;
 
-import io.nvlog.FlushPolicy;
 import io.nvlog.bench.contender.Contender;
+import io.nvlog.bench.contender.Style;
+import io.nvlog.bench.support.Releases;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * One contender under one load.
  *
- * @param size the bytes in each record
- * @param records how many records one commit has
- * @param policy it matters only to nvlog
- * @param latencyNanos the emulated write latency
+ * @param release which version of nvlog, by its name in {@link Releases}
+ * @param style it matters only to nvlog
  */
-public record Job(
-    Contender contender, int threads, int size, int records, FlushPolicy policy, int latencyNanos) {
+public record Job(Contender contender, String release, Style style, Load load) {
   /** Refuses a load that the contender does not support. */
   public Job {
-    contender.requireSupportFor(records, latencyNanos);
+    contender.requireSupportFor(load.records(), load.latencyNanos());
   }
 
-  /** Returns single appends, with no added latency. */
-  public static Job appends(Contender contender, int threads, int size) {
-    return new Job(contender, threads, size, 1, FlushPolicy.ON_COMMIT, 0);
+  /** Returns a contender in its plain style, which for nvlog is the current version. */
+  public static Job of(Contender contender, Load load) {
+    return new Job(contender, Releases.CURRENT, Style.ON_COMMIT, load);
   }
 
-  /** Returns the contender's name, with the policy where it matters. */
+  /** Puts each contender under a load, and nvlog once for each of its versions. */
+  public static List<Job> all(List<Contender> contenders, List<String> releases, Load load) {
+    var jobs = new ArrayList<Job>();
+    for (Contender contender : contenders) {
+      Job job = of(contender, load);
+      jobs.addAll(job.isNvlog() ? releases.stream().map(job::from).toList() : List.of(job));
+    }
+    return jobs;
+  }
+
+  /** Returns the same in another style. */
+  public Job in(Style other) {
+    return new Job(contender, release, other, load);
+  }
+
+  /** Returns the same from another version of nvlog. */
+  public Job from(String other) {
+    return new Job(contender, other, style, load);
+  }
+
+  /** Returns the contender's name, with the version and the style where they matter. */
   public String label() {
-    boolean showPolicy = isNvlog() && (records > 1 || policy != FlushPolicy.ON_COMMIT);
-    return showPolicy ? contender.label() + " " + policy : contender.label();
+    String name = contender.label();
+    if (!release.equals(Releases.CURRENT)) {
+      name = "nvlog " + release + name.substring("nvlog".length());
+    }
+    boolean plain = style == Style.ON_COMMIT && load.records() == 1;
+    return isNvlog() && !plain ? name + " " + style : name;
   }
 
-  /** Describes what the contender is asked to do. */
-  public String load() {
-    return "%d %s, %s%d B%s"
-        .formatted(
-            threads,
-            threads == 1 ? "thread" : "threads",
-            records == 1 ? "" : records + " x ",
-            size,
-            latencyNanos == 0 ? "" : ", +" + latencyNanos + " ns");
-  }
-
-  /** Tells whether the contender is nvlog, on any medium. */
+  /** Tells whether the contender is nvlog, of any version and on any medium. */
   public boolean isNvlog() {
     return contender.kind() == Contender.Kind.NVLOG;
+  }
+
+  /** Tells whether the contender is this version of nvlog. */
+  public boolean isCurrent() {
+    return isNvlog() && release.equals(Releases.CURRENT);
   }
 }

@@ -3,7 +3,6 @@ package io.nvlog.bench.micro;
 import static io.nvlog.bench.support.Table.ratio;
 import static io.nvlog.bench.support.Table.whole;
 
-import io.nvlog.FlushPolicy;
 import io.nvlog.bench.support.Table;
 import java.util.List;
 import java.util.Optional;
@@ -11,45 +10,62 @@ import java.util.Optional;
 /**
  * The result of a job.
  *
+ * @param heat the name of the heat that it ran in
  * @param fileSystem the type of file system that the log was on
  */
-public record Measurement(Job job, String fileSystem, Timing timing) {
+public record Measurement(String heat, Job job, String fileSystem, Timing timing) {
+  /** Explains the columns of {@link #table}. */
+  public static final String LEGEND =
+      "'nvlog is' gives the rate of the load's first nvlog row as a multiple of this row's."
+          + " +/- is two standard errors. Times are in nanoseconds.";
+
   /** Returns the commits a second, by all threads together. */
   public double perSecond() {
     return timing.perSecond();
   }
 
-  /** Returns the mean time of a commit, which includes any wait for a core. */
-  public double meanNanos() {
-    return job.threads() * 1e9 / perSecond();
+  /** Returns the bytes of log a second, or 0 if the contender does not say. */
+  public double bytesPerSecond() {
+    return perSecond() * timing.logBytes();
   }
 
-  /** Finds nvlog with its default policy, under the same load and in the same place. */
+  /** Finds the first measurement of this version of nvlog in the same heat. */
   public Optional<Measurement> nvlogAmong(List<Measurement> all) {
-    return all.stream()
-        .filter(other -> other.job.isNvlog() && other.job.policy() == FlushPolicy.ON_COMMIT)
-        .filter(other -> other.job.load().equals(job.load()) && other.fileSystem.equals(fileSystem))
-        .findFirst();
+    return all.stream().filter(one -> one.heat.equals(heat) && one.job.isCurrent()).findFirst();
   }
 
   /** Lays out a row for each measurement. */
   public static Table table(List<Measurement> all) {
     var table =
-        new Table("load", "log", "commits/s", "+/-", "nvlog is", "mean ns", "p50", "p99", "p99.9");
+        new Table(
+            "load",
+            "log",
+            "commits/s",
+            "+/-",
+            "nvlog is",
+            "+/-",
+            "mean ns",
+            "p50",
+            "p99",
+            "p99.9",
+            "longest",
+            "log MB/s");
     for (Measurement row : all) {
+      Timing timing = row.timing;
+      Optional<Measurement> nvlog = row.nvlogAmong(all).filter(other -> !other.equals(row));
       table.row(
-          row.job.load(),
+          row.job.load().describe(),
           row.job.label(),
           whole(row.perSecond()),
-          row.timing.spread(),
-          row.nvlogAmong(all)
-              .filter(nvlog -> !nvlog.equals(row))
-              .map(nvlog -> ratio(nvlog.perSecond(), row.perSecond()))
-              .orElse(""),
-          whole(row.meanNanos()),
-          whole((double) row.timing.p50()),
-          whole((double) row.timing.p99()),
-          whole((double) row.timing.p999()));
+          timing.error(),
+          nvlog.map(other -> ratio(other.perSecond(), row.perSecond())).orElse(""),
+          nvlog.map(other -> other.timing.errorOver(timing.rates())).orElse(""),
+          whole(row.job.load().threads() * 1e9 / row.perSecond()),
+          whole((double) timing.p50()),
+          whole((double) timing.p99()),
+          whole((double) timing.p999()),
+          whole((double) timing.longest()),
+          timing.logBytes() > 0 ? whole(row.bytesPerSecond() / 1e6) : "");
     }
     return table;
   }

@@ -1,109 +1,135 @@
 package io.nvlog.bench.micro;
 
-import io.nvlog.bench.contender.Contender;
 import io.nvlog.bench.contender.UnavailableException;
+import io.nvlog.bench.micro.Runner.Order;
+import io.nvlog.bench.support.DiskOption;
+import io.nvlog.bench.support.MemoryOptions;
+import io.nvlog.bench.support.Releases;
 import io.nvlog.bench.support.Scratch;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.SequencedMap;
+import java.util.Set;
 
 /**
- * Measures jobs in one folder. Those with the same load take turns, so that a drift of the machine
- * hits them alike.
+ * Measures heats. Each job of a heat gets a JVM of its own, and once all are warm they take short
+ * turns, so that a drift of the machine hits them alike.
  */
 public final class Race {
-  /** Explains the columns of {@link Measurement#table}. */
-  public static final String LEGEND =
-      "'nvlog is' gives nvlog's rate as a multiple of the row's. Times are in nanoseconds.";
-
-  /** Rare enough to cost under a nanosecond each, and prime, so as to beat with nothing. */
-  static final int TIME_EVERY = 61;
-
-  private static final int TIME_EVERY_WHEN_DELAYED = 7;
-
-  private final Map<Contender, String> skipped = new EnumMap<>(Contender.class);
+  private final Set<String> notes = new LinkedHashSet<>();
   private final Effort effort;
-  private final Scratch folder;
-  private final boolean dax;
+  private final Releases releases;
+  private final MemoryOptions memory;
+  private final DiskOption disk;
 
-  /** Prepares a race in a folder, which is on real persistent memory if {@code dax} says so. */
-  public Race(Effort effort, Scratch folder, boolean dax) {
+  /** Takes the options of a command. */
+  public Race(Effort effort, Releases releases, MemoryOptions memory, DiskOption disk) {
     this.effort = effort;
-    this.folder = folder;
-    this.dax = dax;
+    this.releases = releases;
+    this.memory = memory;
+    this.disk = disk;
   }
 
-  /**
-   * Returns a measurement for each job whose contender can run here. A job that is listed twice
-   * gets twice the forks.
-   */
-  public List<Measurement> run(List<Job> jobs) throws IOException {
-    var heats =
-        jobs.stream()
-            .collect(Collectors.groupingBy(Job::load, LinkedHashMap::new, Collectors.toList()));
+  /** Returns a measurement for each job that can run here. */
+  public List<Measurement> run(List<Heat> heats) throws IOException {
     var measurements = new ArrayList<Measurement>();
-    String fileSystem = folder.fileSystem();
-    int started = 0;
-    for (List<Job> heat : heats.values()) {
-      System.err.printf("[%d/%d] %s%n", ++started, heats.size(), heat.getFirst().load());
-      var trials = new LinkedHashMap<Job, Trial>();
-      for (int round = 0; round < effort.rounds; round++) {
-        heat.forEach(job -> measure(job, trials.computeIfAbsent(job, this::trial)));
+    for (Heat heat : heats) {
+      long bytes = heat.jobs().size() * effort.ringBytes();
+      try (Scratch folder = heat.onDisk() ? disk.scratch(bytes) : memory.scratch(bytes)) {
+        notePlace(heat, folder);
+        System.err.printf("[%d/%d] %s%n", heats.indexOf(heat) + 1, heats.size(), heat.name());
+        var tallies = new LinkedHashMap<Job, Tally>();
+        for (int round = 0; round < effort.rounds; round++) {
+          round(heat, folder, tallies);
+        }
+        String fileSystem = folder.fileSystem();
+        tallies.forEach(
+            (job, tally) ->
+                measurements.add(new Measurement(heat.name(), job, fileSystem, tally.timing())));
       }
-      trials.forEach(
-          (job, trial) -> {
-            if (!skipped.containsKey(job.contender())) {
-              measurements.add(new Measurement(job, fileSystem, trial.timing()));
-            }
-          });
     }
     return measurements;
   }
 
-  /** Returns a sentence for each contender that could not run, with the reason. */
-  public List<String> skipped() {
-    return skipped.entrySet().stream()
-        .map(entry -> "Skipped %s: %s.".formatted(entry.getKey().label(), entry.getValue()))
-        .toList();
+  /** Returns the sentences that belong beside the figures: where they ran, and what could not. */
+  public List<String> notes() {
+    return List.copyOf(notes);
   }
 
-  private void measure(Job job, Trial trial) {
-    if (skipped.containsKey(job.contender())) {
-      return;
-    }
-    try {
-      trial.measure(effort.iterationMillis);
-    } catch (UnavailableException e) {
-      skipped.put(job.contender(), String.valueOf(e.getMessage()).replaceFirst("\\.$", ""));
+  private void notePlace(Heat heat, Scratch folder) throws IOException {
+    if (heat.onDisk()) {
+      notes.add(
+          folder.isVolatile()
+              ? "The folder given as the disk is in RAM, where a sync does nothing."
+              : "The disk has " + folder.fileSystem() + ".");
+    } else if (heat.jobs().stream().anyMatch(job -> job.contender().standsForPmem())) {
+      notes.add(memory.verify(folder));
     }
   }
 
-  private Trial trial(Job job) {
-    return new Trial(
-        job.label(),
-        AppendBenchmark.class,
-        job.threads(),
-        Map.of(
-            "contender", job.contender(),
-            "size", job.size(),
-            "records", job.records(),
-            "policy", job.policy(),
-            "latencyNanos", job.latencyNanos(),
-            "folder", folder.path(),
-            "dax", dax,
-            "ringMib", effort.ringMib(),
-            "timeEvery", timeEvery(job)));
+  private void round(Heat heat, Scratch parent, Map<Job, Tally> tallies) throws IOException {
+    var runners = new LinkedHashMap<Job, RunnerJvm>();
+    try (Scratch folder = Scratch.in(parent.path(), 0)) {
+      try {
+        start(heat, folder.path(), runners);
+        takeTurns(heat, runners, tallies);
+      } finally {
+        runners.values().forEach(RunnerJvm::close);
+      }
+    }
   }
 
-  /** Slow commits are few, and can bear the clock. */
-  private static int timeEvery(Job job) {
-    if (job.contender().syncsDisk()) {
-      return 1;
+  private void start(Heat heat, Path folder, Map<Job, RunnerJvm> runners) throws IOException {
+    List<Job> jobs = heat.jobs().stream().distinct().toList();
+    for (Job job : jobs) {
+      List<String> arguments =
+          Runner.arguments(
+              job,
+              folder.resolve("log-" + runners.size()),
+              effort.ringBytes(),
+              memory.isDax() && !heat.onDisk(),
+              (long) effort.turnMillis * heat.stretch());
+      runners.put(
+          job,
+          new RunnerJvm(job.label(), releases.jarsOf(job.release()), effort.jvmOptions, arguments));
     }
-    return job.latencyNanos() > 0 ? TIME_EVERY_WHEN_DELAYED : TIME_EVERY;
+    for (var all = runners.entrySet().iterator(); all.hasNext(); ) {
+      Map.Entry<Job, RunnerJvm> runner = all.next();
+      try {
+        runner.getValue().answer();
+      } catch (UnavailableException e) {
+        String reason = String.valueOf(e.getMessage()).replaceFirst("\\.$", "");
+        notes.add("Skipped %s: %s.".formatted(runner.getKey().label(), reason));
+        runner.getValue().close();
+        all.remove();
+      }
+    }
+  }
+
+  private void takeTurns(Heat heat, SequencedMap<Job, RunnerJvm> runners, Map<Job, Tally> tallies)
+      throws IOException {
+    for (RunnerJvm runner : runners.values()) {
+      runner.order(Order.WARM_UP);
+    }
+    int turns = heat.stretch() > 2 ? Math.ceilDiv(effort.turns, 2) : effort.turns;
+    for (int turn = 0; turn < turns; turn++) {
+      // Back and forth, so that none always follows the same neighbour.
+      for (var runner : (turn % 2 == 0 ? runners : runners.reversed()).entrySet()) {
+        tally(tallies, runner.getKey()).addTurn(runner.getValue().order(Order.TURN));
+      }
+    }
+    for (var runner : runners.entrySet()) {
+      tally(tallies, runner.getKey()).addFinish(runner.getValue().order(Order.FINISH));
+    }
+    runners.values().forEach(RunnerJvm::awaitExit);
+  }
+
+  private static Tally tally(Map<Job, Tally> tallies, Job job) {
+    return tallies.computeIfAbsent(job, _ -> new Tally());
   }
 }

@@ -1,18 +1,23 @@
 package io.nvlog.bench.micro;
 
 import io.nvlog.bench.contender.Contender;
+import io.nvlog.bench.contender.Style;
+import io.nvlog.bench.support.DiskOption;
+import io.nvlog.bench.support.MemoryOptions;
 import io.nvlog.bench.support.Positive;
-import io.nvlog.bench.support.Scratch;
+import io.nvlog.bench.support.Releases;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What the commands that run {@link AppendBenchmark} share. */
+/** What the commands that run a {@link Race} share. */
 abstract class RaceCommand implements Callable<Integer> {
-  @Mixin final Effort effort;
+  @Mixin private final Effort effort = new Effort(100, 10);
+  @Mixin private final Releases releases = new Releases();
 
   @Option(
       names = "--logs",
@@ -37,22 +42,43 @@ abstract class RaceCommand implements Callable<Integer> {
       description = "Record sizes. Default: ${DEFAULT-VALUE}.")
   List<Integer> sizes;
 
-  RaceCommand(Effort effort, List<Integer> threadCounts, int size) {
-    this.effort = effort;
+  @Option(names = "--virtual", description = "The writers are virtual threads.")
+  boolean virtual;
+
+  RaceCommand(List<Integer> threadCounts, int size) {
     this.threadCounts = new ArrayList<>(threadCounts);
     this.sizes = new ArrayList<>(List.of(size));
   }
 
-  final List<Contender> contenders(Contender... usual) {
-    return chosen.isEmpty() ? List.of(usual) : chosen;
+  /** Returns a heat for each combination of the options. */
+  final List<Heat> heats(boolean onDisk, int records, List<Integer> latencies, Contender... usual) {
+    var heats = new ArrayList<Heat>();
+    for (int latency : latencies) {
+      for (int size : sizes) {
+        for (int threads : threadCounts) {
+          var load = new Load(threads, virtual, records, size, latency);
+          List<Job> jobs =
+              Job.all(chosen.isEmpty() ? List.of(usual) : chosen, releases.names(), load);
+          heats.add(
+              new Heat(load.describe(), onDisk, jobs.stream().flatMap(this::styles).toList()));
+        }
+      }
+    }
+    return heats.stream().distinct().toList();
   }
 
-  /** Runs the jobs, and prints their table with a sentence on where they ran. */
-  final int race(List<Job> jobs, Scratch folder, boolean dax, String place) throws IOException {
-    var race = new Race(effort, folder, dax);
-    List<Measurement> measurements = race.run(jobs);
-    var notes = new ArrayList<>(List.of(Race.LEGEND, place));
-    notes.addAll(race.skipped());
+  private Stream<Job> styles(Job job) {
+    return job.isCurrent() && job.load().records() > 1
+        ? Stream.of(job, job.in(Style.ON_INSERT), job.in(Style.BATCH))
+        : Stream.of(job);
+  }
+
+  /** Runs the heats, and prints their table. */
+  final int race(List<Heat> heats, MemoryOptions memory, DiskOption disk) throws IOException {
+    var race = new Race(effort, releases, memory, disk);
+    List<Measurement> measurements = race.run(heats);
+    var notes = new ArrayList<>(List.of(Measurement.LEGEND));
+    notes.addAll(race.notes());
     Measurement.table(measurements).print(notes.toArray(String[]::new));
     return measurements.isEmpty() ? 1 : 0;
   }

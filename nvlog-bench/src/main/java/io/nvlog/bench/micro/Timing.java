@@ -1,29 +1,52 @@
 package io.nvlog.bench.micro;
 
-import io.nvlog.bench.support.Samples;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 
 /**
- * How fast an operation was. The percentiles are in nanoseconds, and include one reading of the
- * clock.
+ * What a commit cost. The percentiles and the longest time are of the commits that were timed. They
+ * are in nanoseconds, and include one reading of the clock.
  *
- * @param rates the operations a second, by all threads together, of each iteration
- * @param timed how many operations the percentiles come from
+ * @param rates the commits a second, by all threads together, in each turn
+ * @param logBytes the bytes of log for a commit, or 0 if the contender does not say
+ * @param writerHeap the bytes of heap that platform threads allocate as they commit, for a commit
+ * @param otherHeap the bytes of heap that all other threads allocate, for a commit
  */
-public record Timing(List<Double> rates, long timed, long p50, long p99, long p999) {
-  /** Returns the median rate. */
+public record Timing(
+    List<Double> rates,
+    long p50,
+    long p99,
+    long p999,
+    long longest,
+    double logBytes,
+    double writerHeap,
+    double otherHeap) {
+  /** Returns the mean rate. A median would hide a stall that hits only some turns. */
   public double perSecond() {
-    return samples().median();
+    return rates.stream().mapToDouble(Double::doubleValue).average().orElseThrow();
   }
 
-  /** Returns half the range of the rates, as a percentage. */
-  public String spread() {
-    return samples().spread();
+  /** Returns two standard errors of the rate, as a percentage. */
+  public String error() {
+    return errorOver(Collections.nCopies(rates.size(), 1.0));
   }
 
-  private Samples samples() {
-    var samples = new Samples();
-    rates.forEach(samples::add);
-    return samples;
+  /**
+   * Returns two standard errors of the ratio to another's rates, as a percentage. Turns are taken
+   * in pairs, so a drift of the machine that hit both alike is no error.
+   */
+  public String errorOver(List<Double> others) {
+    int turns = rates.size();
+    double mean = perSecond();
+    double otherMean = others.stream().mapToDouble(Double::doubleValue).average().orElseThrow();
+    if (turns < 2 || mean == 0 || otherMean == 0) {
+      return "";
+    }
+    double squares = 0;
+    for (int i = 0; i < turns; i++) {
+      squares += Math.pow(rates.get(i) / mean - others.get(i) / otherMean, 2);
+    }
+    return String.format(Locale.ROOT, "%.0f%%", 200 * Math.sqrt(squares / (turns - 1) / turns));
   }
 }

@@ -1,4 +1,7 @@
-/** JMH benchmarks, and the commands that sweep them into one table. */
+/**
+ * Measures commits. A {@code Race} gives each contender a JVM, where a {@code Runner} drives a
+ * {@code Crew} of writers, and lets those JVMs take short turns.
+ */
 @NullMarked
 package io.nvlog.bench.micro;
 

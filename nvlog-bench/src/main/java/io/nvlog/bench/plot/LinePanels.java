@@ -3,6 +3,7 @@ package io.nvlog.bench.plot;
 import io.nvlog.bench.contender.Contender;
 import io.nvlog.bench.micro.Job;
 import io.nvlog.bench.micro.Measurement;
+import io.nvlog.bench.support.Table;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Shape;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.DoubleFunction;
 import java.util.function.ToDoubleFunction;
 import org.jfree.chart.JFreeChart;
 import org.jfree.chart.plot.XYPlot;
@@ -20,7 +22,7 @@ import org.jfree.chart.util.ShapeUtils;
 import org.jfree.data.xy.XYSeries;
 import org.jfree.data.xy.XYSeriesCollection;
 
-/** The mean and the 99th percentile of the time for a commit, with a line for each contender. */
+/** The rate and the 99.9th percentile of the time for a commit, with a line for each contender. */
 final class LinePanels {
   /** What goes along the bottom. */
   enum Variable {
@@ -34,14 +36,14 @@ final class LinePanels {
     }
 
     double of(Job job) {
-      return this == THREADS ? job.threads() : job.size();
+      return this == THREADS ? job.load().threads() : job.load().size();
     }
 
     String label(double value) {
       if (this == THREADS) {
-        return plain(value);
+        return Table.whole(value);
       }
-      return value < 1024 ? plain(value) + " B" : plain(value / 1024) + "K";
+      return value < 1024 ? plain(value) + " B" : plain(value / 1024) + " KiB";
     }
   }
 
@@ -54,30 +56,35 @@ final class LinePanels {
   }
 
   void draw(String title, Sheet sheet) throws IOException {
-    String mean = variable == Variable.THREADS ? "Mean, with the wait for a core" : "Mean";
-    JFreeChart means = panel(mean, Measurement::meanNanos);
-    JFreeChart tails = panel("99th percentile", m -> (double) m.timing().p99());
-    sheet.write(title, means.getPlot(), List.of(means, tails));
+    JFreeChart rates =
+        panel("Commits a second (higher is better)", Measurement::perSecond, LinePanels::count);
+    JFreeChart tails =
+        panel(
+            "99.9th percentile of a commit's time (lower is better)",
+            m -> (double) m.timing().p999(),
+            Table::duration);
+    sheet.write(title, rates.getPlot(), List.of(rates, tails));
   }
 
-  private JFreeChart panel(String heading, ToDoubleFunction<Measurement> nanos) {
+  private JFreeChart panel(
+      String heading, ToDoubleFunction<Measurement> value, DoubleFunction<String> label) {
     var lines = new XYSeriesCollection();
     var renderer = new XYLineAndShapeRenderer();
     renderer.setLegendLine(new Line2D.Double(-14, 0, 14, 0));
     renderer.setDrawSeriesLineAsPath(true);
-    for (Contender contender : all.stream().map(m -> m.job().contender()).distinct().toList()) {
-      var line = new XYSeries(contender.label());
-      for (Measurement point : all) {
-        if (point.job().contender() == contender && nanos.applyAsDouble(point) > 0) {
-          line.add(variable.of(point.job()), nanos.applyAsDouble(point));
-        }
+    for (Measurement point : all) {
+      String name = point.job().label();
+      if (lines.getSeriesIndex(name) < 0) {
+        style(renderer, lines.getSeriesCount(), point.job());
+        lines.addSeries(new XYSeries(name));
       }
-      style(renderer, lines.getSeriesCount(), contender);
-      lines.addSeries(line);
+      if (value.applyAsDouble(point) > 0) {
+        lines.getSeries(name).add(variable.of(point.job()), value.applyAsDouble(point));
+      }
     }
     List<Double> steps = all.stream().map(m -> variable.of(m.job())).distinct().sorted().toList();
     var across = new MarkedAxis(variable.title, steps, variable::label);
-    var up = new MarkedAxis("", timeMarks(lines), LinePanels::time);
+    var up = new MarkedAxis("", marks(lines), label);
     var plot = new XYPlot(lines, across, up, renderer);
     plot.setDomainGridlinePaint(Sheet.GRID);
     plot.setRangeGridlinePaint(Sheet.GRID);
@@ -87,7 +94,7 @@ final class LinePanels {
   }
 
   /** Returns the numbers of the series 1, 2, 5, 10, 20 ... that just enclose the lines. */
-  private static List<Double> timeMarks(XYSeriesCollection lines) {
+  private static List<Double> marks(XYSeriesCollection lines) {
     double lowest = lines.getRangeLowerBound(false);
     double highest = lines.getRangeUpperBound(false);
     var marks = new ArrayList<>(List.of(1.0));
@@ -101,11 +108,8 @@ final class LinePanels {
     return marks;
   }
 
-  private static String time(double nanos) {
-    if (nanos >= 1e6) {
-      return plain(nanos / 1e6) + " ms";
-    }
-    return nanos >= 1e3 ? plain(nanos / 1e3) + " µs" : plain(nanos) + " ns";
+  private static String count(double value) {
+    return value >= 1e6 ? plain(value / 1e6) + " million" : Table.whole(value);
   }
 
   private static String plain(double value) {
@@ -113,14 +117,18 @@ final class LinePanels {
   }
 
   /** Products are solid and nvlog is bold; designs are dashed, and the floor is dotted. */
-  private static void style(XYLineAndShapeRenderer renderer, int series, Contender contender) {
-    renderer.setSeriesPaint(series, colour(contender));
-    renderer.setSeriesShape(series, marker(contender));
+  private static void style(XYLineAndShapeRenderer renderer, int series, Job job) {
+    Contender contender = job.contender();
+    renderer.setSeriesPaint(series, colour(job));
+    renderer.setSeriesShape(
+        series, job.isCurrent() ? new Ellipse2D.Double(-4.5, -4.5, 9, 9) : marker(contender));
     renderer.setSeriesShapesVisible(series, contender.kind() != Contender.Kind.FLOOR);
     renderer.setSeriesStroke(
         series,
         switch (contender.kind()) {
-          case NVLOG -> new BasicStroke(3.5f, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND);
+          case NVLOG ->
+              new BasicStroke(
+                  job.isCurrent() ? 3.5f : 1.6f, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND);
           case PEER -> new BasicStroke(2);
           case SCHEME -> dashed(1.4f, 6, 4);
           case FLOOR -> dashed(1.6f, 1.6f, 3);
@@ -132,26 +140,22 @@ final class LinePanels {
   }
 
   /** Mostly Okabe and Ito's colours, which the colour-blind can tell apart. */
-  private static Color colour(Contender contender) {
-    return switch (contender) {
-      case LIBPMEMLOG -> new Color(0x0072B2);
-      case MASHONA -> new Color(0x009E73);
-      case LOCKED_BUFFER -> new Color(0xE69F00);
+  private static Color colour(Job job) {
+    return switch (job.contender()) {
+      case LIBPMEMLOG, ARTEMIS -> new Color(0x0072B2);
+      case MASHONA, ROCKSDB -> new Color(0x009E73);
+      case LOCKED_BUFFER, BERKELEY_DB -> new Color(0xCC79A7);
       case DISTRIBUTED -> new Color(0x56B4E9);
-      case FANG -> new Color(0xCC79A7);
-      case NV_DISK -> new Color(0x555555);
-      case NV_DISK_DECENTRALIZED -> new Color(0x999999);
-      default -> contender.kind() == Contender.Kind.NVLOG ? Sheet.NVLOG : Sheet.INK;
+      default -> job.isCurrent() ? Sheet.NVLOG : job.isNvlog() ? new Color(0xE69F00) : Sheet.INK;
     };
   }
 
   private static Shape marker(Contender contender) {
     return switch (contender) {
-      case LIBPMEMLOG, NV_DISK -> ShapeUtils.createUpTriangle(3.5f);
-      case MASHONA, FANG -> ShapeUtils.createDiamond(4);
-      case LOCKED_BUFFER, NV_DISK_DECENTRALIZED -> ShapeUtils.createDownTriangle(3.5f);
-      case DISTRIBUTED -> new Ellipse2D.Double(-2.5, -2.5, 5, 5);
-      default -> new Ellipse2D.Double(-4.5, -4.5, 9, 9);
+      case LIBPMEMLOG, ARTEMIS -> ShapeUtils.createUpTriangle(3.5f);
+      case MASHONA, ROCKSDB -> ShapeUtils.createDiamond(4);
+      case LOCKED_BUFFER, BERKELEY_DB -> ShapeUtils.createDownTriangle(3.5f);
+      default -> new Ellipse2D.Double(-2.5, -2.5, 5, 5);
     };
   }
 }

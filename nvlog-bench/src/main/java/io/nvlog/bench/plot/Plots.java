@@ -19,13 +19,16 @@ public final class Plots implements Plotter {
   public void draw(Outcome outcome, Path file) throws IOException {
     List<Measurement> all = outcome.figures().measurements();
     var sheet = new Sheet(List.of(outcome.memory(), outcome.conditions()), file);
+    var onDisk = new Sheet(List.of(outcome.conditions()), file);
+    var byThreads = new LinePanels(all, Variable.THREADS);
     switch (outcome.part()) {
-      case THREADS ->
-          new LinePanels(all, Variable.THREADS)
-              .draw("Time for a durable 256 B append, by threads (lower is better)", sheet);
+      case FILE -> byThreads.draw("Synced appends of 256 B on a disk, by threads", onDisk);
+      case VIRTUAL ->
+          byThreads.draw("Synced appends of 256 B on a disk, by virtual threads", onDisk);
+      case THREADS -> byThreads.draw("Appends of 256 B on persistent memory, by threads", sheet);
       case SIZES ->
           new LinePanels(all, Variable.SIZE)
-              .draw("Time for a durable append from one thread, by size (lower is better)", sheet);
+              .draw("Appends from one thread on persistent memory, by size", sheet);
       case OLTP -> new OltpPanels(outcome.figures().oltp()).draw(sheet);
       default -> {
         // Its tables say it all.

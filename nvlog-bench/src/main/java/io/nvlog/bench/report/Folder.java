@@ -59,7 +59,10 @@ final class Folder {
     String problem = "it is not this part's result";
     try {
       Outcome outcome = JSON.fromJson(Files.readString(json(part)), Outcome.class);
-      if (outcome != null && outcome.part() == part && outcome.figures() != null) {
+      if (outcome != null
+          && outcome.part() == part
+          && outcome.figures() != null
+          && outcome.figures().section() != null) {
         return outcome;
       }
     } catch (JsonParseException e) {

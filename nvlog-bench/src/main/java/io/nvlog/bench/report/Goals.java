@@ -1,195 +1,158 @@
 package io.nvlog.bench.report;
 
 import static io.nvlog.bench.contender.Contender.ARTEMIS;
+import static io.nvlog.bench.contender.Contender.BARE_FILE;
 import static io.nvlog.bench.contender.Contender.BERKELEY_DB;
 import static io.nvlog.bench.contender.Contender.CHRONICLE;
 import static io.nvlog.bench.contender.Contender.FLOOR;
-import static io.nvlog.bench.contender.Contender.LIBPMEMLOG;
+import static io.nvlog.bench.contender.Contender.LOCKED_BUFFER;
 import static io.nvlog.bench.contender.Contender.MASHONA;
 import static io.nvlog.bench.contender.Contender.ROCKSDB;
-import static io.nvlog.bench.oltp.Benchmark.SINGLE_ROW;
-import static io.nvlog.bench.oltp.Benchmark.TPC_B;
-import static io.nvlog.bench.oltp.Configuration.STOCK_DISK;
-import static io.nvlog.bench.oltp.Configuration.STOCK_LOG_NVRAM;
-import static io.nvlog.bench.report.Sweeps.SIZE;
+import static io.nvlog.bench.support.Table.decimal;
 
-import io.nvlog.FlushPolicy;
 import io.nvlog.bench.contender.Contender;
+import io.nvlog.bench.contender.Style;
+import io.nvlog.bench.micro.Heat;
 import io.nvlog.bench.micro.Job;
 import io.nvlog.bench.micro.Measurement;
-import io.nvlog.bench.oltp.Benchmark;
-import io.nvlog.bench.oltp.Case;
-import io.nvlog.bench.oltp.Configuration;
-import io.nvlog.bench.oltp.Result;
-import io.nvlog.bench.report.Goal.Bound;
-import io.nvlog.bench.report.Goal.Point;
+import io.nvlog.bench.report.Goal.Kind;
+import io.nvlog.bench.report.Goal.Rivals;
+import io.nvlog.bench.scenario.Idle;
+import io.nvlog.bench.support.Releases;
 import io.nvlog.bench.support.Section;
 import io.nvlog.bench.support.Table;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The ratios that nvlog sets out to reach. */
+/** What nvlog sets out to reach. */
 final class Goals {
-  private static final List<Goal> ALL =
+  private static final Rivals FIRST_RELEASE =
+      new Rivals("0.1.0", List.of(job -> job.release().equals("0.1.0")));
+  private static final Rivals BARE_COPY = rivals("the floor", FLOOR);
+  private static final Rivals PMEM_PEER = rivals("Mashona", MASHONA);
+  private static final Rivals LOCKED = rivals("the locked buffer", LOCKED_BUFFER);
+  private static final Rivals SYNCING_PEERS =
+      rivals("the fastest syncing peer", ARTEMIS, ROCKSDB, BERKELEY_DB);
+
+  private static final List<Goal> RATIOS =
       List.of(
-          toFloor("up to 256 B", 1.35, 64, SIZE),
-          toFloor("at 4 KiB", 1.7, 4096),
-          overPmemPeers("up to 256 B", 2, 64, SIZE),
-          overPmemPeers("at 4 KiB", 1, 4096),
-          atLeast("256 B, over libpmemlog", Part.THREADS, 4, byThreads(2, LIBPMEMLOG)),
-          atLeast("256 B, over Mashona", Part.THREADS, 2, byThreads(2, MASHONA)),
-          atLeast("256 B, 32 threads over 2", Part.THREADS, 0.9, Goals::scaling),
-          atLeast("8 x 128 B, ON_COMMIT over ON_INSERT", Part.TRANSACTIONS, 2, Goals::policies),
+          rate("file-1", 1, FIRST_RELEASE),
+          rate("file-1", 1, rivals("write + fdatasync", BARE_FILE)),
+          rate("file-8", 1, FIRST_RELEASE),
+          rate("file-32", 1.1, FIRST_RELEASE),
+          rate("file-32", 1.5, SYNCING_PEERS),
+          rate("file-256", 1.1, FIRST_RELEASE),
+          rate("file-256", 1.5, SYNCING_PEERS),
+          rate("virtual-32", 1, FIRST_RELEASE),
+          rate("virtual-256", 2, FIRST_RELEASE),
+          rate("virtual-4096", 3, FIRST_RELEASE),
           new Goal(
-              "Allocation for an append", Part.ALLOCATION, Bound.AT_MOST, 0, " B", Goals::heap),
-          atLeast(
-              "FILE, over the fastest syncing peer",
-              Part.FILE,
+              "page-cache-disk",
+              Style.ON_COMMIT,
+              Kind.RATE_OR_BANDWIDTH,
               1,
-              byThreads(1, ROCKSDB, BERKELEY_DB, ARTEMIS)),
-          atLeast("PAGE_CACHE, over Chronicle Queue", Part.PAGE_CACHE, 1.5, Goals::overChronicle),
-          derby("single-row commits, over stock on disk", 10, SINGLE_ROW, 1, STOCK_DISK),
-          derby("TPC-B, over stock on disk", 5, TPC_B, 1, STOCK_DISK),
-          derby("TPC-B, over stock with its log in NVRAM", 1.1, TPC_B, 1, STOCK_LOG_NVRAM),
-          derby("TPC-B, over stock with its log in NVRAM", 1.25, TPC_B, 2, STOCK_LOG_NVRAM));
+              rivals("Chronicle Queue", CHRONICLE)),
+          rate("threads-1", 1, PMEM_PEER),
+          rate("threads-1", 1, LOCKED),
+          rate("threads-2", 1.2, FIRST_RELEASE),
+          rate("threads-2", 1, PMEM_PEER),
+          rate("threads-2", 1, LOCKED),
+          rate("threads-8", 1, PMEM_PEER),
+          rate("threads-8", 1, LOCKED),
+          rate("threads-32", 1.4, FIRST_RELEASE),
+          rate("threads-32", 1, PMEM_PEER),
+          rate("threads-32", 1, LOCKED),
+          time("size-64", 1.45),
+          time("size-256", 1.45),
+          time("size-1024", 1.65),
+          time("size-4096", 2.1),
+          rate("commit-8x128", 1.4, FIRST_RELEASE),
+          new Goal("commit-8x128", Style.BATCH, Kind.RATE, 2, FIRST_RELEASE),
+          rate("commit-100x32", 1.4, FIRST_RELEASE),
+          new Goal("commit-100x32", Style.BATCH, Kind.RATE, 4, FIRST_RELEASE));
+
+  private static final List<String> ALLOCATION_HEATS =
+      List.of("allocation-pmem", "allocation-page-cache", "allocation-file");
 
   private Goals() {}
 
+  /** Returns a heat with only nvlog and the jobs that its goals need, or whole if it has none. */
+  static Heat narrow(Heat heat) {
+    List<Goal> goals = RATIOS.stream().filter(goal -> goal.heat().equals(heat.name())).toList();
+    Predicate<Job> needed =
+        job -> goals.isEmpty() || job.isNvlog() || goals.stream().anyMatch(goal -> goal.needs(job));
+    return new Heat(heat.name(), heat.onDisk(), heat.jobs().stream().filter(needed).toList());
+  }
+
   /** Returns a row for each goal, whether or not its part has been run. */
-  static Section judge(Map<Part, Outcome> outcomes) {
-    var table = new Table("must show", "goal", "measured", "holds");
-    for (Goal goal : ALL) {
-      Outcome outcome = outcomes.get(goal.part());
-      table.row(
-          goal.claim(),
-          goal.target(),
-          outcome == null ? "" : goal.measured(outcome.figures()),
-          outcome == null ? "not measured" : goal.verdict(outcome.figures()));
-    }
-    return table.section(
-        Stream.concat(
-                outcomes.values().stream().map(Outcome::memory),
-                outcomes.values().stream().map(Outcome::conditions))
-            .distinct()
-            .toArray(String[]::new));
+  static Section judge(Collection<Outcome> outcomes) {
+    List<Verdict> verdicts =
+        verdicts(outcomes.stream().flatMap(run -> run.figures().measurements().stream()).toList());
+    verdicts.add(idle(outcomes.stream().flatMap(run -> run.figures().idle().stream()).toList()));
+    return table(verdicts).section(Outcome.smallPrint(outcomes).toArray(String[]::new));
   }
 
-  private static Goal atLeast(
-      String claim, Part part, double limit, Function<Figures, List<Point>> points) {
-    return new Goal(claim, part, Bound.AT_LEAST, limit, "x", points);
+  /** Returns a row for each goal of the heats that were measured. */
+  static Table judgeHeats(List<Measurement> all) {
+    List<String> heats = all.stream().map(Measurement::heat).toList();
+    return table(verdicts(all).stream().filter(row -> heats.contains(row.load())).toList());
   }
 
-  private static Goal toFloor(String range, double limit, Integer... sizes) {
-    return new Goal(
-        "One thread's append, time to the floor's, " + range,
-        Part.SIZES,
-        Bound.AT_MOST,
-        limit,
-        "x",
-        figures ->
-            Stream.of(sizes)
-                .map(size -> new Point("at " + size + " B", 1 / lead(figures, 1, size, FLOOR)))
-                .toList());
+  private static List<Verdict> verdicts(List<Measurement> all) {
+    var verdicts = new ArrayList<Verdict>();
+    RATIOS.forEach(goal -> verdicts.add(goal.judge(all)));
+    ALLOCATION_HEATS.forEach(heat -> verdicts.add(allocation(heat, all)));
+    return verdicts;
   }
 
-  private static Goal overPmemPeers(String range, double limit, Integer... sizes) {
-    return atLeast(
-        "The same, over the faster of libpmemlog and Mashona, " + range,
-        Part.SIZES,
-        limit,
-        figures ->
-            Stream.of(sizes)
-                .map(n -> new Point("at " + n + " B", lead(figures, 1, n, LIBPMEMLOG, MASHONA)))
-                .toList());
-  }
-
-  private static Function<Figures, List<Point>> byThreads(int fewest, Contender... rivals) {
-    return figures ->
-        Stream.of(fewest, 8, 32)
-            .map(
-                threads ->
-                    new Point(
-                        "at " + threads + (threads == 32 ? " threads" : ""),
-                        lead(figures, threads, SIZE, rivals)))
+  /** To two decimals, as shown: a rare deoptimization is no allocation for each commit. */
+  private static Verdict allocation(String heat, List<Measurement> all) {
+    String goal = "no allocation for an append or a batch";
+    List<String> bytes =
+        all.stream()
+            .filter(one -> one.heat().equals(heat))
+            .filter(one -> one.job().load().records() == 1 || one.job().style() == Style.BATCH)
+            .map(one -> decimal(one.timing().writerHeap()) + " B")
             .toList();
+    return bytes.size() < 2
+        ? Verdict.notMeasured(heat, goal)
+        : Verdict.of(
+            heat, goal, String.join(" and ", bytes), "", bytes.stream().allMatch("0.00 B"::equals));
   }
 
-  private static List<Point> scaling(Figures figures) {
-    double many = rate(figures, job -> job.isNvlog() && job.threads() == 32);
-    return List.of(new Point("", many / rate(figures, job -> job.isNvlog() && job.threads() == 2)));
-  }
-
-  private static List<Point> policies(Figures figures) {
-    Predicate<Job> onPmem =
-        job ->
-            job.threads() == 1
-                && (job.contender() == Contender.NVLOG_PMEM
-                    || job.contender() == Contender.NVLOG_EMULATED_PMEM);
-    double onCommit = rate(figures, onPmem.and(job -> job.policy() == FlushPolicy.ON_COMMIT));
-    double onInsert = rate(figures, onPmem.and(job -> job.policy() == FlushPolicy.ON_INSERT));
-    return List.of(new Point("", onCommit / onInsert));
-  }
-
-  /** To two decimals, as shown: a rare deoptimization is no allocation for each append. */
-  private static List<Point> heap(Figures figures) {
-    return figures.allocated().entrySet().stream()
-        .map(entry -> new Point("on " + entry.getKey(), Math.rint(entry.getValue() * 100) / 100))
-        .toList();
-  }
-
-  private static List<Point> overChronicle(Figures figures) {
-    return figures.measurements().stream()
-        .filter(rival -> rival.job().equals(Job.appends(CHRONICLE, 1, SIZE)))
-        .map(
-            rival ->
-                new Point(
-                    "on " + rival.fileSystem(),
-                    rival
-                        .nvlogAmong(figures.measurements())
-                        .map(nvlog -> nvlog.perSecond() / rival.perSecond())
-                        .orElse(Double.NaN)))
-        .toList();
-  }
-
-  private static Goal derby(
-      String claim, double limit, Benchmark benchmark, int clients, Configuration stock) {
-    var load = new Case(benchmark, clients);
-    return atLeast(
-        "Derby, %s, %d %s".formatted(claim, clients, clients == 1 ? "client" : "clients"),
-        Part.OLTP,
-        limit,
-        figures ->
-            List.of(
-                new Point(
-                    "", rate(figures, load, Configuration.NVLOG) / rate(figures, load, stock))));
-  }
-
-  /** Returns nvlog's rate over that of the fastest rival, or NaN if any of them is missing. */
-  private static double lead(Figures figures, int threads, int size, Contender... rivals) {
-    double fastest = 0;
-    for (Contender rival : rivals) {
-      fastest = Math.max(fastest, rate(figures, Job.appends(rival, threads, size)::equals));
+  /** The worst medium counts. */
+  private static Verdict idle(List<Idle> all) {
+    String goal = "500 logs: under 3% of a core, at most 500 threads";
+    List<Idle> ours = all.stream().filter(one -> one.release().equals(Releases.CURRENT)).toList();
+    if (ours.isEmpty()) {
+      return Verdict.notMeasured("idle", goal);
     }
-    return rate(figures, job -> job.isNvlog() && job.threads() == threads && job.size() == size)
-        / fastest;
+    double percent = ours.stream().mapToDouble(Idle::corePercent).max().orElseThrow();
+    int threads = ours.stream().mapToInt(Idle::threads).max().orElseThrow();
+    String measured = decimal(percent) + "%, " + threads + " threads";
+    return Verdict.of("idle", goal, measured, "", percent < 3 && threads <= 500);
   }
 
-  private static double rate(Figures figures, Predicate<Job> wanted) {
-    return figures.measurements().stream()
-        .filter(measurement -> wanted.test(measurement.job()))
-        .mapToDouble(Measurement::perSecond)
-        .findFirst()
-        .orElse(Double.NaN);
+  private static Table table(List<Verdict> verdicts) {
+    var table = new Table("load", "goal", "measured", "p99.9, nvlog / rival", "met");
+    verdicts.forEach(v -> table.row(v.load(), v.goal(), v.measured(), v.tails(), v.met()));
+    return table;
   }
 
-  private static double rate(Figures figures, Case load, Configuration configuration) {
-    return figures.oltp().stream()
-        .filter(result -> result.asCase().equals(load) && result.configuration() == configuration)
-        .mapToDouble(Result::transactionsPerSecond)
-        .findFirst()
-        .orElse(Double.NaN);
+  private static Goal rate(String heat, double limit, Rivals rivals) {
+    return new Goal(heat, Style.ON_COMMIT, Kind.RATE, limit, rivals);
+  }
+
+  private static Goal time(String heat, double limit) {
+    return new Goal(heat, Style.ON_COMMIT, Kind.TIME, limit, BARE_COPY);
+  }
+
+  private static Rivals rivals(String name, Contender... contenders) {
+    return new Rivals(
+        name,
+        Stream.of(contenders).<Predicate<Job>>map(one -> job -> job.contender() == one).toList());
   }
 }

@@ -1,9 +1,12 @@
 package io.nvlog.bench.report;
 
+import static io.nvlog.bench.support.Table.duration;
+import static io.nvlog.bench.support.Table.whole;
+
 import io.nvlog.bench.contender.Contender;
-import io.nvlog.bench.micro.Differential;
+import io.nvlog.bench.contender.Style;
 import io.nvlog.bench.micro.Effort;
-import io.nvlog.bench.micro.Job;
+import io.nvlog.bench.micro.Heat;
 import io.nvlog.bench.micro.Measurement;
 import io.nvlog.bench.micro.Race;
 import io.nvlog.bench.oltp.Comparison;
@@ -13,76 +16,81 @@ import io.nvlog.bench.oltp.Plan;
 import io.nvlog.bench.oltp.Prices;
 import io.nvlog.bench.scenario.AllocationCommand;
 import io.nvlog.bench.scenario.ArchiveCommand;
+import io.nvlog.bench.scenario.Idle;
+import io.nvlog.bench.scenario.IdleCommand;
 import io.nvlog.bench.scenario.RecoveryCommand;
 import io.nvlog.bench.support.BenchException;
 import io.nvlog.bench.support.DiskOption;
 import io.nvlog.bench.support.MemoryOptions;
-import io.nvlog.bench.support.Scratch;
+import io.nvlog.bench.support.Releases;
 import io.nvlog.bench.support.Section;
+import io.nvlog.bench.support.Table;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 
 /** Runs the parts of the report. */
 record Laboratory(
-    MemoryOptions memory, DiskOption disk, Effort effort, Prices prices, boolean quick) {
+    MemoryOptions memory,
+    DiskOption disk,
+    Releases releases,
+    Effort effort,
+    Prices prices,
+    boolean quick) {
   Figures run(Part part) throws IOException, InterruptedException, SQLException {
-    var sweeps = new Sweeps(Contender.nvlog(memory.medium()), quick);
     return switch (part) {
-      case THREADS -> race(sweeps.threads(), List.of());
-      case SIZES -> race(sweeps.sizes(), List.of());
-      case TRANSACTIONS -> race(sweeps.transactionsInMemory(), sweeps.transactionsOnDisk());
-      case LATENCY -> race(sweeps.latency(), List.of());
-      case FILE -> race(List.of(), sweeps.file());
-      case PAGE_CACHE -> race(sweeps.pageCacheInMemory(), sweeps.pageCacheOnDisk());
-      case DIFFERENTIAL ->
-          Figures.of(
-              Differential.measure(effort, memory, quick ? List.of(16) : List.of(16, 128, 1024)));
-      case ALLOCATION -> allocation();
+      case IDLE -> idle();
       case RECOVERY ->
           Figures.of(new RecoveryCommand(disk, quick ? 20 : 100, quick ? 1 : 2).measure());
       case ARCHIVE ->
           Figures.of(
-              new ArchiveCommand(memory, disk, quick ? List.of() : List.of(100, 400), quick ? 1 : 2)
+              new ArchiveCommand(memory, disk, quick ? List.of() : List.of(200), quick ? 1 : 2)
                   .measure());
       case OLTP -> oltp();
+      default -> race(part, heats(part));
     };
   }
 
-  private Figures race(List<Job> inMemory, List<Job> onDisk) throws IOException {
-    var measurements = new ArrayList<Measurement>();
-    var notes = new LinkedHashSet<String>();
-    if (!inMemory.isEmpty()) {
-      try (Scratch folder = memory.scratch(effort.ringBytes())) {
-        if (inMemory.getFirst().contender() != Contender.NVLOG_PAGE_CACHE) {
-          notes.add(memory.verify(folder));
-        }
-        var race = new Race(effort, folder, memory.isDax());
-        measurements.addAll(race.run(inMemory));
-        notes.addAll(race.skipped());
-      }
-    }
-    if (!onDisk.isEmpty()) {
-      try (Scratch folder = disk.scratch(effort.ringBytes())) {
-        notes.add(
-            folder.isVolatile()
-                ? "The folder given as the disk is in RAM, where a sync does nothing."
-                : "The disk has " + folder.fileSystem() + ".");
-        var race = new Race(effort, folder, false);
-        measurements.addAll(race.run(onDisk));
-        notes.addAll(race.skipped());
-      }
-    }
-    List<Section> sections = new Pivot(measurements).sections(List.copyOf(notes));
-    return new Figures(measurements, List.of(), Map.of(), sections);
+  List<Heat> heats(Part part) {
+    List<Heat> heats = new Sweeps(Contender.nvlog(memory.medium()), releases.names()).of(part);
+    return quick ? heats.stream().map(Goals::narrow).toList() : heats;
   }
 
-  private Figures allocation() throws IOException, InterruptedException {
-    var counts = new AllocationCommand(memory, disk, quick ? 250 : 500).measure();
-    return new Figures(List.of(), List.of(), counts.perAppend(), List.of(counts.section()));
+  /** Runs some or all of a part's heats. */
+  Figures race(Part part, List<Heat> heats) throws IOException {
+    var race =
+        new Race(part == Part.ALLOCATION ? effort.inOneTurn() : effort, releases, memory, disk);
+    List<Measurement> all = race.run(heats);
+    return Figures.of(
+        all,
+        switch (part) {
+          case ALLOCATION -> AllocationCommand.section(all, race.notes());
+          case DIFFERENTIAL -> differential(all, race.notes());
+          default -> new Pivot(all).section(race.notes());
+        });
+  }
+
+  private static Section differential(List<Measurement> all, List<String> raceNotes) {
+    var table = new Table("record", "log bytes", "mean time", "p99.9");
+    for (Measurement row : all) {
+      table.row(
+          row.job().style() == Style.DIFFERENCE
+              ? "difference, " + row.job().load().size() + " B changed"
+              : "whole page",
+          whole(row.timing().logBytes()),
+          duration(1e9 / row.perSecond()),
+          duration((double) row.timing().p999()));
+    }
+    var notes = new ArrayList<>(raceNotes);
+    notes.addFirst("One change to a 4 KiB page. A difference's time includes comparing the pages.");
+    return table.section(notes.toArray(String[]::new));
+  }
+
+  private Figures idle() throws IOException, InterruptedException {
+    var command = new IdleCommand(memory, releases);
+    List<Idle> idle = command.measure();
+    return new Figures(List.of(), List.of(), idle, command.section(idle));
   }
 
   private Figures oltp() throws IOException, SQLException {
@@ -93,6 +101,6 @@ record Laboratory(
     }
     Section section =
         FindingsTable.of(findings).section(FindingsTable.notes(findings).toArray(String[]::new));
-    return new Figures(List.of(), findings.results(), Map.of(), List.of(section));
+    return new Figures(List.of(), findings.results(), List.of(), section);
   }
 }

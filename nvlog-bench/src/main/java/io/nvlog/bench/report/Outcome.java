@@ -1,5 +1,9 @@
 package io.nvlog.bench.report;
 
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * One run of one part, as its JSON file has it.
  *
@@ -15,6 +19,14 @@ public record Outcome(
     String machine,
     boolean dax,
     Figures figures) {
+  /** Returns what must be said beside figures that come from several outcomes. */
+  static List<String> smallPrint(Collection<Outcome> outcomes) {
+    return Stream.concat(
+            outcomes.stream().map(Outcome::memory), outcomes.stream().map(Outcome::conditions))
+        .distinct()
+        .toList();
+  }
+
   /** Returns what must be said beside its figures about how they were measured. */
   public String conditions() {
     return machine + (quick ? " A quick run: the figures are rough." : "");

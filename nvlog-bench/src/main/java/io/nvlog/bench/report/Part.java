@@ -4,14 +4,16 @@ import java.util.Locale;
 
 /** A piece of the report that can be run alone. Each goal is judged within one part. */
 public enum Part {
+  FILE("An ordinary disk"),
+  VIRTUAL("Virtual threads on a disk"),
+  PAGE_CACHE("The page cache"),
   THREADS("Appends on PMEM, by threads"),
   SIZES("Appends on PMEM, by size"),
-  TRANSACTIONS("Transactions"),
+  TRANSACTIONS("Transactions and batches"),
   LATENCY("Slower memory"),
-  FILE("An ordinary disk"),
-  PAGE_CACHE("The page cache"),
   DIFFERENTIAL("Differential records"),
   ALLOCATION("Allocation"),
+  IDLE("Idle logs"),
   RECOVERY("Recovery"),
   ARCHIVE("The archive"),
   OLTP("Derby");

@@ -1,11 +1,14 @@
 package io.nvlog.bench.report;
 
 import io.nvlog.bench.micro.Effort;
+import io.nvlog.bench.micro.Heat;
+import io.nvlog.bench.micro.Measurement;
 import io.nvlog.bench.oltp.PriceOptions;
 import io.nvlog.bench.support.BenchException;
 import io.nvlog.bench.support.DiskOption;
 import io.nvlog.bench.support.Machine;
 import io.nvlog.bench.support.MemoryOptions;
+import io.nvlog.bench.support.Releases;
 import io.nvlog.bench.support.Scratch;
 import io.nvlog.error.NvLogException;
 import java.io.IOException;
@@ -18,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,14 +35,15 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     description = {
       "Runs every comparison, judges the goals, and writes JSON, Markdown and plots.",
-      "It takes about 15 minutes. Parts accumulate in the folder, so one can be run again."
+      "It takes about 8 minutes without oltp. Parts accumulate in the folder, so one can be run"
+          + " again."
     })
 public final class ReportCommand implements Callable<Integer> {
   @Spec private @Nullable CommandSpec spec;
 
   @Option(
       names = "--quick",
-      description = "Fewer loads and iterations of half the length: about 3 minutes.")
+      description = "Half the turns, and only the contenders that the goals need.")
   boolean quick;
 
   @Option(
@@ -47,6 +52,15 @@ public final class ReportCommand implements Callable<Integer> {
       paramLabel = "NAME",
       description = "Of ${COMPLETION-CANDIDATES}. Default: all.")
   List<Part> parts = List.of(Part.values());
+
+  @Option(
+      names = "--loads",
+      split = ",",
+      paramLabel = "NAME",
+      description =
+          "Runs only these loads, such as threads-32, and prints their figures and goals. The"
+              + " folder is left alone. The table of goals has their names.")
+  List<String> loads = List.of();
 
   @Option(names = "--no-run", description = "Only writes up what the folder already has.")
   boolean noRun;
@@ -65,11 +79,15 @@ public final class ReportCommand implements Callable<Integer> {
 
   @Mixin private final MemoryOptions memory = new MemoryOptions();
   @Mixin private final DiskOption disk = new DiskOption();
-  @Mixin private final Effort effort = new Effort(200, 1);
+  @Mixin private final Effort effort = new Effort(100, 10);
+  @Mixin private final Releases releases = new Releases();
   @Mixin private final PriceOptions prices = new PriceOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    if (!loads.isEmpty()) {
+      return measureLoads();
+    }
     if (page != null) {
       WriteUp.requireBlocks(page);
     }
@@ -84,7 +102,7 @@ public final class ReportCommand implements Callable<Integer> {
       if (page != null && failures.isEmpty()) {
         writeUp.refresh(page);
       }
-      System.out.println("\n" + Goals.judge(outcomes).markdown());
+      System.out.println("\n" + Goals.judge(outcomes.values()).markdown());
       System.out.println("The report is in " + folder.markdown() + ".");
     } else if (noRun) {
       throw new BenchException(out + " has no results yet");
@@ -96,13 +114,7 @@ public final class ReportCommand implements Callable<Integer> {
   /** Returns why parts failed. One that does is no reason to lose the others. */
   private List<String> measure(Folder folder) throws IOException, InterruptedException {
     checkFolders();
-    var laboratory =
-        new Laboratory(
-            memory,
-            disk,
-            quick ? effort.halved() : effort,
-            prices.prices(Objects.requireNonNull(spec)),
-            quick);
+    Laboratory laboratory = laboratory();
     var failures = new ArrayList<String>();
     List<Part> chosen = parts.stream().distinct().toList();
     Instant first = Instant.now();
@@ -125,7 +137,7 @@ public final class ReportCommand implements Callable<Integer> {
                 memory.isDax(),
                 figures);
         folder.save(outcome);
-        System.out.print("\n" + WriteUp.tables(outcome));
+        print(figures);
       } catch (BenchException | NvLogException | SQLException e) {
         failures.add("the part '%s' was not measured: %s".formatted(part, e.getMessage()));
         System.err.println(failures.getLast());
@@ -134,8 +146,55 @@ public final class ReportCommand implements Callable<Integer> {
     return failures;
   }
 
+  private int measureLoads() throws IOException {
+    if (page != null || noRun) {
+      throw new BenchException("--loads only prints, so it cannot go with --update or --no-run");
+    }
+    Laboratory laboratory = laboratory();
+    List<String> known =
+        Stream.of(Part.values())
+            .flatMap(part -> laboratory.heats(part).stream().map(Heat::name))
+            .toList();
+    for (String load : loads) {
+      if (!known.contains(load)) {
+        throw new BenchException(
+            "there is no load '%s'; the loads are %s".formatted(load, String.join(", ", known)));
+      }
+    }
+    var all = new ArrayList<Measurement>();
+    for (Part part : Part.values()) {
+      List<Heat> heats =
+          laboratory.heats(part).stream().filter(heat -> loads.contains(heat.name())).toList();
+      if (!heats.isEmpty()) {
+        Figures figures = laboratory.race(part, heats);
+        print(figures);
+        all.addAll(figures.measurements());
+      }
+    }
+    Goals.judgeHeats(all).print();
+    return 0;
+  }
+
+  private Laboratory laboratory() {
+    return new Laboratory(
+        memory,
+        disk,
+        releases,
+        quick ? effort.halved() : effort,
+        prices.prices(Objects.requireNonNull(spec)),
+        quick);
+  }
+
+  private static void print(Figures figures) {
+    if (!figures.measurements().isEmpty()) {
+      System.out.println("\n" + Measurement.table(figures.measurements()) + Measurement.LEGEND);
+    }
+    System.out.println("\n" + figures.section().markdown());
+  }
+
   /** A mistyped folder should not come to light ten minutes in. */
   private void checkFolders() throws IOException {
+    releases.names();
     disk.scratch(0).close();
     try (Scratch scratch = memory.scratch(0)) {
       if (memory.isDax()) {

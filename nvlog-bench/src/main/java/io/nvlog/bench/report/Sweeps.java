@@ -2,6 +2,7 @@ package io.nvlog.bench.report;
 
 import static io.nvlog.bench.contender.Contender.ARTEMIS;
 import static io.nvlog.bench.contender.Contender.BARE_FILE;
+import static io.nvlog.bench.contender.Contender.BARE_STREAM;
 import static io.nvlog.bench.contender.Contender.BERKELEY_DB;
 import static io.nvlog.bench.contender.Contender.CHRONICLE;
 import static io.nvlog.bench.contender.Contender.DISTRIBUTED;
@@ -18,112 +19,101 @@ import static io.nvlog.bench.contender.Contender.NV_DISK_DECENTRALIZED;
 import static io.nvlog.bench.contender.Contender.ROCKSDB;
 
 import io.nvlog.bench.contender.Contender;
+import io.nvlog.bench.contender.Style;
+import io.nvlog.bench.micro.Heat;
 import io.nvlog.bench.micro.Job;
-import io.nvlog.bench.micro.Loads;
+import io.nvlog.bench.micro.Load;
+import io.nvlog.bench.scenario.AllocationCommand;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /**
- * The jobs of each part that JMH runs. A job that is listed twice gets two forks, which the full
- * report gives to those that a goal is judged by. The quick report has every goal's jobs, and few
- * others.
+ * The heats of each part of the report.
  *
  * @param nvlog nvlog on real or on emulated persistent memory
+ * @param releases the versions of nvlog to measure
  */
-record Sweeps(Contender nvlog, boolean quick) {
-  static final int SIZE = 256;
-  static final int TRANSACTION_RECORDS = 8;
-  static final int TRANSACTION_SIZE = 128;
+record Sweeps(Contender nvlog, List<String> releases) {
+  private static final int SIZE = 256;
 
-  private static final List<Contender> SCHEMES =
-      List.of(LOCKED_BUFFER, DISTRIBUTED, FANG, NV_DISK, NV_DISK_DECENTRALIZED);
-
-  List<Job> threads() {
-    var peers = List.of(nvlog, LIBPMEMLOG, MASHONA);
-    if (quick) {
-      return join(byThreads(peers, 1, 2, 8, 32), byThreads(join(List.of(FLOOR), SCHEMES), 1, 2));
-    }
-    return join(
-        byThreads(join(peers, List.of(FLOOR), SCHEMES), 1, 2, 8, 32), byThreads(peers, 2, 8));
+  /** Returns a part's heats. A part that measures something else than commits has none. */
+  List<Heat> of(Part part) {
+    return switch (part) {
+      case FILE -> each(this::file, 1, 8, 32, 256);
+      case VIRTUAL -> each(this::virtual, 32, 256, 4096);
+      case PAGE_CACHE -> pageCache();
+      case THREADS -> each(this::threads, 1, 2, 8, 32);
+      case SIZES -> each(this::size, 64, SIZE, 1024, 4096);
+      case TRANSACTIONS -> List.of(commit(8, 128), commit(100, 32));
+      case LATENCY -> each(Sweeps::latency, 0, 8000);
+      case DIFFERENTIAL -> List.of(differential());
+      case ALLOCATION -> AllocationCommand.heats(nvlog);
+      case IDLE, RECOVERY, ARCHIVE, OLTP -> List.of();
+    };
   }
 
-  List<Job> sizes() {
-    var judged = List.of(nvlog, FLOOR, LIBPMEMLOG, MASHONA);
-    List<Job> goals = bySize(judged, 64, SIZE, 4096);
-    return quick ? goals : join(bySize(join(judged, SCHEMES), 64, SIZE, 1024, 4096, 6144), goals);
+  private Heat file(int threads) {
+    Load load = Load.appends(threads, SIZE);
+    List<Job> jobs = jobs(load, NVLOG_FILE, ARTEMIS, ROCKSDB, BERKELEY_DB, BARE_FILE);
+    return new Heat("file-" + threads, true, jobs);
   }
 
-  List<Job> transactionsInMemory() {
-    List<Job> goal = transactions(List.of(nvlog), 1);
-    return quick
-        ? goal
-        : join(
-            transactions(List.of(nvlog), 1, 8, 32),
-            transactions(List.of(NVLOG_PAGE_CACHE), 1),
-            goal);
+  /** The other peers sync in the thread that commits, which keeps its carrier meanwhile. */
+  private Heat virtual(int threads) {
+    var load = new Load(threads, true, 1, SIZE, 0);
+    return new Heat("virtual-" + threads, true, jobs(load, NVLOG_FILE, ARTEMIS));
   }
 
-  List<Job> transactionsOnDisk() {
-    return quick ? List.of() : transactions(List.of(NVLOG_FILE), 1, 8);
+  private List<Heat> pageCache() {
+    Load load = Load.appends(1, SIZE);
+    return List.of(
+        new Heat("page-cache-disk", true, jobs(load, NVLOG_PAGE_CACHE, CHRONICLE, BARE_STREAM)),
+        new Heat("page-cache-tmpfs", false, jobs(load, NVLOG_PAGE_CACHE, CHRONICLE)));
+  }
+
+  private Heat threads(int threads) {
+    Load load = Load.appends(threads, SIZE);
+    List<Job> jobs = jobs(load, nvlog, MASHONA, LIBPMEMLOG, LOCKED_BUFFER, DISTRIBUTED);
+    return new Heat("threads-" + threads, false, jobs);
+  }
+
+  private Heat size(int size) {
+    List<Job> jobs = jobs(Load.appends(1, size), nvlog, MASHONA, LIBPMEMLOG, FLOOR);
+    return new Heat("size-" + size, false, jobs);
+  }
+
+  private Heat commit(int records, int size) {
+    List<Job> jobs = jobs(new Load(1, false, records, size, 0), nvlog);
+    jobs.add(1, jobs.getFirst().in(Style.BATCH));
+    return new Heat("commit-" + records + "x" + size, false, jobs);
   }
 
   /** Only emulation can add latency, so it is used on real persistent memory too. */
-  List<Job> latency() {
-    List<Integer> nanos = quick ? List.of(8000) : List.of(0, 1000, 8000);
-    var contenders =
-        quick
-            ? List.of(NVLOG_EMULATED_PMEM)
-            : List.of(NVLOG_EMULATED_PMEM, DISTRIBUTED, FANG, NV_DISK);
-    return new Loads(List.of(1), List.of(TRANSACTION_SIZE), TRANSACTION_RECORDS, nanos)
-        .jobs(contenders);
-  }
-
-  List<Job> file() {
-    var peers = List.of(NVLOG_FILE, ROCKSDB, BERKELEY_DB, ARTEMIS);
-    if (quick) {
-      return byThreads(peers, 1, 8, 32);
+  private static Heat latency(int nanos) {
+    var load = new Load(1, false, 8, 128, nanos);
+    Job transaction = Job.of(NVLOG_EMULATED_PMEM, load);
+    var jobs = new ArrayList<>(List.of(transaction, transaction.in(Style.ON_INSERT)));
+    for (Contender design : List.of(DISTRIBUTED, FANG, NV_DISK, NV_DISK_DECENTRALIZED)) {
+      jobs.add(Job.of(design, load));
     }
-    return join(
-        byThreads(join(peers, List.of(BARE_FILE)), 1, 8, 32),
-        byThreads(List.of(NVLOG_FILE, ROCKSDB), 1, 8, 32),
-        bySize(peers, 6144));
+    return new Heat("latency-" + nanos, false, jobs);
   }
 
-  /** With 32 threads to few cores, Chronicle's spin lock starves a writer until it times out. */
-  List<Job> pageCacheInMemory() {
-    var both = List.of(NVLOG_PAGE_CACHE, CHRONICLE);
-    return quick
-        ? byThreads(both, 1)
-        : join(
-            byThreads(both, 1, 2, 8),
-            byThreads(List.of(NVLOG_PAGE_CACHE), 32),
-            bySize(both, 64, 6144));
-  }
-
-  List<Job> pageCacheOnDisk() {
-    return byThreads(List.of(NVLOG_PAGE_CACHE, CHRONICLE), 1);
-  }
-
-  private static List<Job> byThreads(List<Contender> contenders, Integer... threadCounts) {
-    return Loads.appends(List.of(threadCounts), List.of(SIZE)).jobs(contenders);
-  }
-
-  private static List<Job> bySize(List<Contender> contenders, Integer... sizes) {
-    return Loads.appends(List.of(1), List.of(sizes)).jobs(contenders);
-  }
-
-  private static List<Job> transactions(List<Contender> contenders, Integer... threadCounts) {
-    return new Loads(
-            List.of(threadCounts), List.of(TRANSACTION_SIZE), TRANSACTION_RECORDS, List.of(0))
-        .jobs(contenders);
-  }
-
-  @SafeVarargs
-  private static <T> List<T> join(List<T>... lists) {
-    var all = new ArrayList<T>();
-    for (List<T> list : lists) {
-      all.addAll(list);
+  private Heat differential() {
+    var jobs = new ArrayList<>(List.of(Job.of(nvlog, Load.appends(1, 4096))));
+    for (int changedBytes : List.of(16, 128, 1024)) {
+      jobs.add(Job.of(nvlog, Load.appends(1, changedBytes)).in(Style.DIFFERENCE));
     }
-    return all;
+    return new Heat("differential", false, jobs);
+  }
+
+  private List<Job> jobs(Load load, Contender... contenders) {
+    return new ArrayList<>(Job.all(List.of(contenders), releases, load));
+  }
+
+  private static List<Heat> each(IntFunction<Heat> heat, int... values) {
+    return IntStream.of(values).mapToObj(heat).toList();
   }
 }

@@ -1,7 +1,6 @@
 package io.nvlog.bench.report;
 
 import io.nvlog.bench.support.BenchException;
-import io.nvlog.bench.support.Section;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,16 +34,14 @@ final class WriteUp {
   WriteUp(Map<Part, Outcome> outcomes, Folder folder) {
     this.outcomes = outcomes;
     this.folder = folder;
-    blocks.put("goals", new Block("Goals", Goals.judge(outcomes).markdown()));
+    blocks.put("goals", new Block("Goals", Goals.judge(outcomes.values()).markdown()));
     blocks.put("losses", new Block("Where nvlog loses", Losses.find(outcomes.values()).markdown()));
     outcomes.forEach((part, run) -> blocks.put(part.toString(), new Block(part.title(), of(run))));
   }
 
-  /** Returns a part's tables, with the conditions that they were measured under. */
-  static String tables(Outcome outcome) {
-    return String.join("\n", outcome.figures().sections().stream().map(Section::markdown).toList())
-        + outcome.conditions()
-        + "\n";
+  /** Returns a part's table, with the conditions that it was measured under. */
+  static String table(Outcome outcome) {
+    return outcome.figures().section().markdown() + outcome.conditions() + "\n";
   }
 
   /** Refuses a page that could not be refreshed, before any time is spent on measuring. */
@@ -89,7 +86,7 @@ final class WriteUp {
     Path plot = folder.plot(outcome.part());
     String image =
         "![%s](%s/%s)\n\n".formatted(outcome.part().title(), Folder.PLOTS, plot.getFileName());
-    return (Files.exists(plot) ? image : "") + tables(outcome);
+    return (Files.exists(plot) ? image : "") + table(outcome);
   }
 
   private static String marked(String name, Block block) {

@@ -1,4 +1,4 @@
-/** Measurements that JMH does not fit: recovery, a paced writer, and single bytes of heap. */
+/** Measurements of other things than a rate: recovery, a paced writer, heap, and idle logs. */
 @NullMarked
 package io.nvlog.bench.scenario;
 

@@ -1,12 +1,14 @@
 package io.nvlog.bench.support;
 
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 
 /** Another JVM with this one's class path, which talks through its standard output. */
 public final class ChildJvm implements AutoCloseable {
@@ -21,13 +23,23 @@ public final class ChildJvm implements AutoCloseable {
   /** Starts the {@code main} method of a class. Its standard error is ours. */
   public static ChildJvm start(Class<?> main, List<String> jvmOptions, List<String> arguments)
       throws IOException {
+    return start(main, List.of(), jvmOptions, arguments);
+  }
+
+  /** The same, with some jars whose classes take the place of this JVM's. */
+  public static ChildJvm start(
+      Class<?> main, List<Path> jars, List<String> jvmOptions, List<String> arguments)
+      throws IOException {
+    var classPath = new StringJoiner(File.pathSeparator);
+    jars.forEach(jar -> classPath.add(jar.toString()));
+    classPath.add(System.getProperty("java.class.path"));
     var command = new ArrayList<String>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("--enable-native-access=ALL-UNNAMED");
     // The JVM's own warnings would otherwise go to standard output, among the answers.
     command.addAll(List.of("-Xlog:disable", "-Xlog:all=warning:stderr"));
     command.addAll(jvmOptions);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    command.addAll(List.of("-cp", classPath.toString(), main.getName()));
     command.addAll(arguments);
     return new ChildJvm(
         main.getSimpleName(), new ProcessBuilder(command).redirectError(Redirect.INHERIT).start());

@@ -1,11 +1,15 @@
 package io.nvlog.bench.support;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
 /** A table that reads well in a terminal and is Markdown too. Numbers are aligned to the right. */
 public final class Table {
+  private static final String NUMBER = "([0-9]([^a-wyz]|[nµm]s|/s)*)?";
+
   private final List<String> headings;
   private final List<List<String>> rows = new ArrayList<>();
 
@@ -22,6 +26,20 @@ public final class Table {
   /** Formats a number with two decimals. */
   public static String decimal(double value) {
     return String.format(Locale.ROOT, "%,.2f", value);
+  }
+
+  /** Formats a number with three significant digits. */
+  public static String rounded(double value) {
+    BigDecimal digits = BigDecimal.valueOf(value).round(new MathContext(3));
+    return String.format(Locale.ROOT, "%,." + Math.max(0, digits.scale()) + "f", digits);
+  }
+
+  /** Formats nanoseconds with two significant digits, in the unit that suits them. */
+  public static String duration(double nanos) {
+    BigDecimal digits = BigDecimal.valueOf(nanos).round(new MathContext(2));
+    int thousands = digits.doubleValue() >= 1e6 ? 2 : digits.doubleValue() >= 1e3 ? 1 : 0;
+    return digits.movePointLeft(3 * thousands).stripTrailingZeros().toPlainString()
+        + List.of(" ns", " µs", " ms").get(thousands);
   }
 
   /** Formats one quantity as a multiple of another. */
@@ -67,7 +85,7 @@ public final class Table {
     List<String> cells = rows.stream().map(row -> row.get(column)).toList();
     String heading = headings.get(column);
     int width = Math.max(heading.length(), cells.stream().mapToInt(String::length).max().orElse(0));
-    boolean numeric = cells.stream().allMatch(cell -> cell.matches("([0-9][^a-wyz]*)?"));
+    boolean numeric = cells.stream().allMatch(cell -> cell.matches(NUMBER));
     String format = numeric ? " %" + width + "s |" : " %-" + width + "s |";
     lines[0].append(String.format(format, heading));
     lines[1].append("-".repeat(width + 1)).append(numeric ? ":|" : "-|");

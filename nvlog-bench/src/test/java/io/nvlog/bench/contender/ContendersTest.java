@@ -3,7 +3,6 @@ package io.nvlog.bench.contender;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nvlog.FlushPolicy;
 import io.nvlog.NvLog;
 import io.nvlog.bench.Libpmem;
 import io.nvlog.bench.support.Payloads;
@@ -129,7 +128,7 @@ final class ContendersTest {
   void aLoadThatAContenderWouldIgnoreIsRefused() {
     assertThatThrownBy(() -> Contender.MASHONA.create(Crowd.config(file(), RECORDS)))
         .hasMessage("Mashona is measured with single appends only");
-    var slow = new Config(file(), RING_BYTES, false, 1, 1, FlushPolicy.ON_COMMIT, 500);
+    var slow = new Config(file(), RING_BYTES, false, 1, 1, Style.ON_COMMIT, 500);
     assertThatThrownBy(() -> Contender.LIBPMEMLOG.create(slow))
         .hasMessage("libpmemlog cannot emulate a write latency");
   }

@@ -3,7 +3,6 @@ package io.nvlog.bench.contender;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nvlog.FlushPolicy;
 import io.nvlog.bench.support.Payloads;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -29,7 +28,7 @@ public final class Crowd {
 
   /** Returns the set-up that {@link #write} needs. */
   public static Config config(Path path, int records) {
-    return new Config(path, RING_BYTES, false, THREADS, records, FlushPolicy.ON_COMMIT, 0);
+    return new Config(path, RING_BYTES, false, THREADS, records, Style.ON_COMMIT, 0);
   }
 
   /** Creates the log, writes to it, and closes it. */

@@ -10,10 +10,10 @@ import com.sleepycat.je.Environment;
 import com.sleepycat.je.EnvironmentConfig;
 import com.sleepycat.je.Get;
 import io.mashona.logwriting.AppendOnlyLogImpl;
-import io.nvlog.FlushPolicy;
 import io.nvlog.bench.contender.Config;
 import io.nvlog.bench.contender.Contender;
 import io.nvlog.bench.contender.Crowd;
+import io.nvlog.bench.contender.Style;
 import io.nvlog.bench.contender.Target;
 import io.nvlog.bench.contender.UnavailableException;
 import io.nvlog.bench.support.Payloads;
@@ -158,7 +158,7 @@ final class PeersTest {
    */
   private Config config(Contender contender) {
     boolean dax = contender == Contender.LIBPMEMLOG;
-    return new Config(log(), Crowd.RING_BYTES, dax, 4, 1, FlushPolicy.ON_COMMIT, 0);
+    return new Config(log(), Crowd.RING_BYTES, dax, 4, 1, Style.ON_COMMIT, 0);
   }
 
   private Path log() {

@@ -2,9 +2,10 @@ package io.nvlog.bench.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nvlog.FlushPolicy;
+import io.nvlog.Medium;
 import io.nvlog.bench.Ending;
 import io.nvlog.bench.contender.Contender;
+import io.nvlog.bench.micro.Heat;
 import io.nvlog.bench.micro.Job;
 import io.nvlog.bench.micro.Measurement;
 import io.nvlog.bench.micro.Timing;
@@ -13,22 +14,29 @@ import io.nvlog.bench.oltp.Configuration;
 import io.nvlog.bench.oltp.Footprint;
 import io.nvlog.bench.oltp.Plan;
 import io.nvlog.bench.oltp.Result;
+import io.nvlog.bench.scenario.Idle;
+import io.nvlog.bench.support.Releases;
+import io.nvlog.bench.support.Section;
+import io.nvlog.bench.support.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Gives the report made-up rates, and checks what it concludes from them. */
 final class ReportTest {
-  private static final Sweeps QUICK = new Sweeps(Contender.NVLOG_EMULATED_PMEM, true);
+  private static final Sweeps SWEEPS =
+      new Sweeps(Contender.NVLOG_EMULATED_PMEM, List.of(Releases.CURRENT, "0.1.0"));
+
+  private static final Section NO_TABLE = new Table("nothing").section();
 
   @TempDir Path out;
 
@@ -36,49 +44,68 @@ final class ReportTest {
   @ValueSource(booleans = {false, true})
   void eachModeMeasuresAllThatTheGoalsNeed(boolean quick) throws IOException {
     saveEverything(quick);
-    assertThat(goals()).hasSize(15).allMatch(row -> row.endsWith("| yes"));
+    assertThat(goals("")).hasSize(33).allMatch(row -> row.endsWith("| yes"));
   }
 
   @Test
-  void aGoalIsJudgedAgainstTheFasterPeerAndFailsOnOneBadValue() throws IOException {
+  void aGoalIsJudgedAgainstTheFastestPeer() throws IOException {
     save(
-        Part.SIZES,
-        QUICK.sizes(),
-        job ->
-            switch (job.contender()) {
-              case FLOOR -> 1500;
-              case LIBPMEMLOG -> job.size() == 64 ? 800 : 100;
-              case MASHONA -> 400;
-              default -> 1000;
-            });
-    assertThat(goals().subList(0, 5))
+        Part.FILE,
+        job -> job.isCurrent() ? 1200 : job.contender() == Contender.ROCKSDB ? 1000 : 100);
+    assertThat(goals("file-32"))
         .containsExactly(
-            "at most 1.35x | 1.50x at 64 B; 1.50x at 256 B | **no**",
-            "at most 1.7x | 1.50x at 4096 B | yes",
-            "at least 2x | 1.25x at 64 B; 2.50x at 256 B | **no**",
-            "at least 1x | 2.50x at 4096 B | yes",
-            "at least 4x |  | not measured");
+            "rate at least 1.1x 0.1.0 | 12.00x | 300 ns / 300 ns | yes",
+            "rate at least 1.5x the fastest syncing peer | 1.20x | 300 ns / 300 ns | **no**");
+  }
+
+  @Test
+  void aGoalOfTimeIsAnUpperLimit() throws IOException {
+    save(Part.SIZES, job -> job.contender() == Contender.FLOOR ? 1500 : 1000);
+    assertThat(goals("size-"))
+        .extracting(row -> row.replace(" | 300 ns / 300 ns", ""))
+        .containsExactly(
+            "time at most 1.45x the floor | 1.50x | **no**",
+            "time at most 1.45x the floor | 1.50x | **no**",
+            "time at most 1.65x the floor | 1.50x | yes",
+            "time at most 2.1x the floor | 1.50x | yes");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1100, 0.91x the bandwidth, yes", "1200, 0.83x the bandwidth, **no**"})
+  void thePageCacheMayBeBehindChronicleOnlyAtTheDisksBandwidth(
+      double disk, String share, String met) throws IOException {
+    save(
+        Part.PAGE_CACHE,
+        job -> job.isNvlog() ? 1000 : job.contender() == Contender.CHRONICLE ? 2000 : disk);
+    assertThat(goals("page-cache-disk").getFirst()).contains("0.50x; " + share).endsWith(met);
   }
 
   @Test
   void aGoalDoesNotHoldByDefaultWhenAPeerWasSkipped() throws IOException {
-    var withoutRocksDb = QUICK.file().stream().filter(job -> job.contender() != Contender.ROCKSDB);
-    save(Part.FILE, withoutRocksDb.toList(), ReportTest::nvlogWins);
-    assertThat(goals()).allMatch(row -> row.endsWith("| not measured"));
+    save(Part.FILE, job -> job.contender() == Contender.ROCKSDB ? 0 : nvlogWins(job));
+    assertThat(goals("file-32").getLast()).endsWith("syncing peer |  |  | not measured");
+  }
+
+  @Test
+  void theWorstMediumDecidesTheGoalOfIdleLogs() throws IOException {
+    saveIdle(
+        new Idle(Releases.CURRENT, Medium.FILE, 0.5, 501),
+        new Idle(Releases.CURRENT, Medium.PAGE_CACHE, 2, 1),
+        new Idle("0.1.0", Medium.FILE, 30, 1500));
+    assertThat(goals("idle").getFirst()).endsWith("| 2.00%, 501 threads |  | **no**");
   }
 
   @Test
   void everyLossIsListedButNoneToAFloor() throws IOException {
     save(
-        Part.THREADS,
-        QUICK.threads(),
+        Part.SIZES,
         job ->
             job.contender() == Contender.FLOOR
-                    || (job.contender() == Contender.FANG && job.threads() == 2)
+                    || (job.contender() == Contender.MASHONA && job.load().size() == 64)
                 ? 2000
                 : 1000);
     assertThat(Losses.find(new Folder(out).load().values()).rows())
-        .containsExactly(List.of("threads", "Fang's latch", "0.50x at 2 threads"));
+        .containsExactly(List.of("Appends on PMEM, by size", "Mashona", "0.50x at 64 B"));
   }
 
   @Test
@@ -89,14 +116,14 @@ final class ReportTest {
     Path page = Files.writeString(docs.resolve("page.md"), before + "Stale.\n" + after);
 
     assertThat(report("--no-run", "--update", page.toString()).outputOfSuccess())
-        .contains("| must show", "Emulated PMEM is DRAM", "2 cores");
+        .contains("| met", "Emulated PMEM is DRAM", "2 cores");
     assertThat(page)
         .content()
         .startsWith(before)
         .endsWith(after)
         .contains("](plots/threads.png)", "| Mashona ", "2 cores", "A quick run")
         .doesNotContain("Stale.");
-    for (String plot : List.of("threads", "sizes", "oltp")) {
+    for (String plot : List.of("file", "virtual", "threads", "sizes", "oltp")) {
       assertThat(ImageIO.read(docs.resolve("plots/" + plot + ".png").toFile())).isNotNull();
     }
   }
@@ -124,32 +151,36 @@ final class ReportTest {
     return Ending.of(arguments.toArray(String[]::new));
   }
 
-  /** Returns each goal's row without its claim. */
-  private List<String> goals() throws IOException {
-    return Goals.judge(new Folder(out).load()).rows().stream()
+  /** Returns the rows of the goals whose load begins so, without the load. */
+  private List<String> goals(String load) throws IOException {
+    return Goals.judge(new Folder(out).load().values()).rows().stream()
+        .filter(row -> row.getFirst().startsWith(load))
         .map(row -> String.join(" | ", row.subList(1, row.size())))
         .toList();
   }
 
   private static double nvlogWins(Job job) {
-    return job.isNvlog() && job.policy() == FlushPolicy.ON_COMMIT ? 1000 : 100;
+    return job.isCurrent() ? 1000 : 100;
   }
 
   private void saveEverything(boolean quick) throws IOException {
-    var sweeps = new Sweeps(Contender.NVLOG_EMULATED_PMEM, quick);
-    save(Part.THREADS, sweeps.threads(), ReportTest::nvlogWins);
-    save(Part.SIZES, sweeps.sizes(), ReportTest::nvlogWins);
-    save(Part.TRANSACTIONS, sweeps.transactionsInMemory(), ReportTest::nvlogWins);
-    save(Part.FILE, sweeps.file(), ReportTest::nvlogWins);
-    save(Part.PAGE_CACHE, sweeps.pageCacheInMemory(), ReportTest::nvlogWins);
-    save(Part.ALLOCATION, new Figures(List.of(), List.of(), Map.of("FILE", 0.0), List.of()));
+    for (Part part : Part.values()) {
+      List<Heat> heats = SWEEPS.of(part);
+      if (!heats.isEmpty()) {
+        save(
+            part,
+            quick ? heats.stream().map(Goals::narrow).toList() : heats,
+            ReportTest::nvlogWins);
+      }
+    }
+    saveIdle(new Idle(Releases.CURRENT, Medium.FILE, 0, 0));
 
     Plan plan = quick ? Plan.quick() : Plan.full();
     var results = new ArrayList<Result>();
     for (Case load : plan.cases()) {
       plan.configurations().forEach(configuration -> results.add(result(load, configuration)));
     }
-    save(Part.OLTP, new Figures(List.of(), results, Map.of(), List.of()));
+    save(Part.OLTP, new Figures(List.of(), results, List.of(), NO_TABLE));
   }
 
   private static Result result(Case load, Configuration configuration) {
@@ -173,17 +204,26 @@ final class ReportTest {
         1);
   }
 
-  private void save(Part part, List<Job> jobs, ToDoubleFunction<Job> rate) throws IOException {
-    List<Measurement> all =
-        jobs.stream()
-            .distinct()
-            .map(job -> new Measurement(job, "tmpfs", timing(rate.applyAsDouble(job))))
-            .toList();
-    save(part, new Figures(all, List.of(), Map.of(), new Pivot(all).sections(List.of())));
+  private void saveIdle(Idle... all) throws IOException {
+    save(Part.IDLE, new Figures(List.of(), List.of(), List.of(all), NO_TABLE));
   }
 
-  private static Timing timing(double rate) {
-    return new Timing(List.of(rate), 1000, 100, 200, 300);
+  private void save(Part part, ToDoubleFunction<Job> rate) throws IOException {
+    save(part, SWEEPS.of(part), rate);
+  }
+
+  /** A rate of 0 stands for a contender that was skipped. */
+  private void save(Part part, List<Heat> heats, ToDoubleFunction<Job> rate) throws IOException {
+    var all = new ArrayList<Measurement>();
+    for (Heat heat : heats) {
+      for (Job job : heat.jobs()) {
+        var timing = new Timing(List.of(rate.applyAsDouble(job)), 100, 200, 300, 400, 256, 0, 0);
+        if (timing.perSecond() > 0) {
+          all.add(new Measurement(heat.name(), job, "tmpfs", timing));
+        }
+      }
+    }
+    save(part, Figures.of(all, new Pivot(all).section(List.of())));
   }
 
   private void save(Part part, Figures figures) throws IOException {

@@ -1,0 +1,192 @@
+package io.nvlog.bench.micro;
+
+import io.nvlog.bench.contender.Config;
+import io.nvlog.bench.contender.Contender;
+import io.nvlog.bench.contender.Style;
+import io.nvlog.bench.contender.Target;
+import io.nvlog.bench.contender.UnavailableException;
+import io.nvlog.bench.support.BenchException;
+import io.nvlog.error.NvLogException;
+import java.io.IOException;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+
+/**
+ * The JVM of one job. It opens the log and answers, and then answers each {@link Order} on its
+ * standard input. {@link RunnerJvm} is the other end.
+ */
+final class Runner {
+  // Or a contender that allocates would spend its short run on the heap's first page faults.
+  static final String HEAP = "-Xms256m";
+  static final String YOUNG_GENERATION = "-Xmn128m";
+  static final String TOUCH_HEAP = "-XX:+AlwaysPreTouch";
+
+  // Mashona and Chronicle reach into the JDK.
+  static final String OPEN_LANG = "--add-opens=java.base/java.lang=ALL-UNNAMED";
+  static final String OPEN_REFLECT = "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED";
+  static final String OPEN_IO = "--add-opens=java.base/java.io=ALL-UNNAMED";
+  static final String OPEN_NIO = "--add-opens=java.base/java.nio=ALL-UNNAMED";
+  static final String OPEN_CHANNELS = "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED";
+  static final String EXPORT_REF = "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED";
+
+  // What an answer begins with. Other lines may come from a peer, or from a JVM option.
+  static final String DONE = "runner done: ";
+  static final String UNAVAILABLE = "runner unavailable: ";
+  static final String FAILED = "runner failed: ";
+
+  /** Rare enough to cost under a nanosecond each, and prime, so as to beat with nothing. */
+  private static final int TIME_EVERY = 61;
+
+  private static final int TIME_EVERY_WHEN_SLOW = 7;
+
+  /** It is warm once the JIT compilers have been all but idle for this many turns in a row. */
+  private static final int CALM_TURNS = 2;
+
+  private static final int MOST_WARM_UP_TURNS = 8;
+
+  enum Order {
+    WARM_UP,
+    /** Answered with a {@link Turn}. */
+    TURN,
+    /** Answered with the bytes of log for a commit, and a histogram of times. The JVM then ends. */
+    FINISH
+  }
+
+  private final Target target;
+  private final Job job;
+  private final Duration turn;
+  private final Crew crew;
+  private final long bytesAtStart;
+
+  private Runner(Target target, Job job, Duration turn) {
+    this.target = target;
+    this.job = job;
+    this.turn = turn;
+    this.crew = new Crew(target, job.load(), timeEvery(job));
+    this.bytesAtStart = target.writtenBytes();
+  }
+
+  /** Returns what {@link #main} takes. */
+  static List<String> arguments(Job job, Path path, long ringBytes, boolean dax, long turnMillis) {
+    Load load = job.load();
+    return Stream.<Object>of(
+            job.contender(),
+            job.style(),
+            load.threads(),
+            load.virtual(),
+            load.records(),
+            load.size(),
+            load.latencyNanos(),
+            path,
+            ringBytes,
+            dax,
+            turnMillis)
+        .map(String::valueOf)
+        .toList();
+  }
+
+  public static void main(String[] args) {
+    try {
+      run(args);
+      System.exit(0); // a peer may have left threads behind
+    } catch (UnavailableException e) {
+      System.out.println(UNAVAILABLE + e.getMessage());
+    } catch (BenchException | NvLogException | IllegalArgumentException e) {
+      System.out.println(FAILED + e.getMessage());
+    } catch (Throwable e) {
+      e.printStackTrace();
+      System.out.println(FAILED + e);
+    }
+    Runtime.getRuntime().halt(1);
+  }
+
+  private static void run(String[] args) throws IOException, InterruptedException {
+    var next = List.of(args).iterator();
+    var contender = Contender.valueOf(next.next());
+    var style = Style.valueOf(next.next());
+    var load =
+        new Load(
+            Integer.parseInt(next.next()),
+            Boolean.parseBoolean(next.next()),
+            Integer.parseInt(next.next()),
+            Integer.parseInt(next.next()),
+            Integer.parseInt(next.next()));
+    var config =
+        new Config(
+            Path.of(next.next()),
+            Long.parseLong(next.next()),
+            Boolean.parseBoolean(next.next()),
+            load.threads(),
+            load.records(),
+            style,
+            load.latencyNanos());
+    var turn = Duration.ofMillis(Long.parseLong(next.next()));
+
+    Target target = contender.create(config);
+    target.lap();
+    new Runner(target, Job.of(contender, load).in(style), turn).serve();
+  }
+
+  private void serve() throws IOException, InterruptedException {
+    System.out.println(DONE);
+    for (String line; (line = IO.readln()) != null; ) {
+      switch (Order.valueOf(line)) {
+        case WARM_UP -> {
+          warmUp();
+          System.out.println(DONE);
+        }
+        case TURN -> System.out.println(DONE + crew.turn(job.load().threads(), turn).format());
+        case FINISH -> {
+          double logBytes = (double) (target.writtenBytes() - bytesAtStart) / crew.commits();
+          target.close();
+          System.out.println(DONE + logBytes + " " + encode(crew.times()));
+          return;
+        }
+      }
+    }
+  }
+
+  private void warmUp() throws IOException, InterruptedException {
+    int threads = job.load().threads();
+    if (threads > 1 && !job.contender().syncsDisk()) {
+      warmUp(1); // the compilers would otherwise queue for a core behind all the writers
+    }
+    warmUp(threads);
+    crew.times().reset();
+  }
+
+  private void warmUp(int threads) throws IOException, InterruptedException {
+    CompilationMXBean compilers = ManagementFactory.getCompilationMXBean();
+    long millis = Math.min(turn.toMillis(), 200);
+    int calm = 0;
+    for (int i = 0; i < MOST_WARM_UP_TURNS && calm < CALM_TURNS; i++) {
+      long before = compilers.getTotalCompilationTime();
+      crew.turn(threads, Duration.ofMillis(millis));
+      calm = compilers.getTotalCompilationTime() - before <= millis / 5 ? calm + 1 : 0;
+    }
+  }
+
+  /** Slow commits are few, and can bear the clock. */
+  private static int timeEvery(Job job) {
+    if (job.contender().syncsDisk()) {
+      return 1;
+    }
+    return job.load().latencyNanos() > 0 || job.load().records() > 1
+        ? TIME_EVERY_WHEN_SLOW
+        : TIME_EVERY;
+  }
+
+  private static String encode(Histogram times) {
+    ByteBuffer bytes = ByteBuffer.allocate(times.getNeededByteBufferCapacity());
+    int length = times.encodeIntoByteBuffer(bytes);
+    return Base64.getEncoder().encodeToString(Arrays.copyOf(bytes.array(), length));
+  }
+}

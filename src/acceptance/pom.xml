@@ -67,13 +67,7 @@
         <dependency>
           <groupId>io.microraft</groupId>
           <artifactId>microraft</artifactId>
-          <version>0.7</version>
-          <exclusions>
-            <exclusion>
-              <groupId>net.ju-n.maven.plugins</groupId>
-              <artifactId>checksum-maven-plugin</artifactId>
-            </exclusion>
-          </exclusions>
+          <version>0.9</version>
         </dependency>
         <dependency>
           <groupId>io.nvlog</groupId>

@@ -25,14 +25,7 @@
     <dependency>
       <groupId>io.microraft</groupId>
       <artifactId>microraft</artifactId>
-      <version>0.7</version>
-      <exclusions>
-        <exclusion>
-          <!-- A build plugin that MicroRaft lists by mistake. It brings Maven 2 and JUnit 3. -->
-          <groupId>net.ju-n.maven.plugins</groupId>
-          <artifactId>checksum-maven-plugin</artifactId>
-        </exclusion>
-      </exclusions>
+      <version>0.9</version>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>

@@ -8,7 +8,8 @@ import io.microraft.impl.RaftNodeImpl;
 import io.microraft.impl.state.RaftState;
 
 /**
- * Steps around a fault of MicroRaft 0.7 that can leave a group without a leader for good.
+ * Steps around a fault of MicroRaft 0.7 that can leave a group without a leader for good. MicroRaft
+ * 0.9, which this library brings, does not have the fault, and there the guard never acts.
  *
  * <p>A follower that is asking for pre-votes, as every restarted node does, stops when it hears
  * from the leader of its own term. But it still counts itself as asking, and so never asks again in

@@ -108,9 +108,8 @@ public final class NvLogRaftStore implements RaftStore, RaftNodeLifecycleAware, 
   }
 
   /**
-   * Returns a stage that completes if a write or a sync fails. Stop the node then, and start
-   * another from a newly opened store. MicroRaft only logs the failure, and may go on to
-   * acknowledge the entries that it could not flush. An action added beforehand runs on the node's
+   * Returns a stage that completes if a write or a sync fails. The node then terminates itself, and
+   * another can start from a newly opened store. An action added beforehand runs on the node's
    * thread before the call that failed returns, so it must not wait for the node.
    */
   public CompletionStage<LogFailedException> failure() {
@@ -201,16 +200,12 @@ public final class NvLogRaftStore implements RaftStore, RaftNodeLifecycleAware, 
   /**
    * {@inheritDoc}
    *
-   * @throws IllegalArgumentException if the snapshot covers that index
+   * <p>The snapshot is never cut. A node that has just flushed one from the leader drops its own
+   * uncommitted entries with an index that the snapshot may cover.
    */
   @Override
   public synchronized void truncateLogEntriesFrom(long index) throws IOException {
     checkWritable();
-    if (index <= contents.snapshotIndex()) {
-      throw new IllegalArgumentException(
-          "cannot truncate from entry %d, as the snapshot is at %d"
-              .formatted(index, contents.snapshotIndex()));
-    }
     append(new Change(Kind.TRUNCATE, index, 0, List.of()));
   }
 
@@ -268,7 +263,10 @@ public final class NvLogRaftStore implements RaftStore, RaftNodeLifecycleAware, 
     }
   }
 
-  /** Closes the store. MicroRaft calls this when the node terminates. */
+  /**
+   * Closes the store. MicroRaft calls this when a node that has started terminates. If the node was
+   * never started, or failed to start, it may not: so call {@link #close()} in any case.
+   */
   @Override
   public void onRaftNodeTerminate() {
     try {

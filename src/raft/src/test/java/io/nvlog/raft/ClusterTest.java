@@ -8,6 +8,7 @@ import io.microraft.RaftEndpoint;
 import io.nvlog.NvLog;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -45,7 +46,26 @@ class ClusterTest {
     }
   }
 
-  /** Without {@link ElectionGuard}, no leader is ever elected here. */
+  /** With one node always down, each write needs the node that was restarted last. */
+  @Test
+  void nodesThatAreKilledInTurnAndAtRandomMakeProgressEachTime() throws Exception {
+    SplittableRandom random = new SplittableRandom(Long.getLong("raft.seed", 1));
+    try (Cluster cluster = new Cluster(folder)) {
+      cluster.start(MEMBERS.subList(1, 3));
+      cluster.awaitWrites(200); // past the first snapshot
+      int down = 0;
+      for (int restart = 0; restart < 3 * ROUNDS; restart++) {
+        int next = (down + random.nextInt(1, 3)) % 3;
+        cluster.kill(List.of(MEMBERS.get(next)));
+        cluster.start(List.of(MEMBERS.get(down)));
+        cluster.awaitWrites(random.nextInt(50, 400)); // more than are ever in flight
+        audit(cluster, MEMBERS.get(down));
+        down = next;
+      }
+    }
+  }
+
+  /** MicroRaft 0.7 never elects a leader here, unless it has an {@link ElectionGuard}. */
   @Test
   void aRestartedFollowerThatAloneHasTheNewestWritesTakesOver() throws Exception {
     try (Cluster cluster = new Cluster(folder)) {

@@ -68,7 +68,6 @@ final class Node implements StateMachine, Transport {
         () -> builder.setLocalEndpoint(self).setInitialGroupMembers(Models.MEMBERS));
     restoresSnapshot = restored.map(state -> state.getSnapshotEntry()).isPresent();
     RaftNode node = builder.build();
-    ElectionGuard.watch(node);
     node.start().join();
     Thread.ofVirtual().start(() -> writeWhileLeading(node, prefix));
     while (true) {

@@ -112,6 +112,19 @@ class StoreTest {
   }
 
   @Test
+  void aTruncationFromInsideTheSnapshotDropsOnlyTheEntriesAfterIt() throws IOException {
+    store.persistLogEntries(List.of(entry(1, 1, "one"), entry(2, 1, "two"), entry(3, 1, "stale")));
+    store.persistSnapshotChunk(chunk(2, 0, 1, "the leader's"));
+    store.flush();
+    store.truncateLogEntriesFrom(1);
+    store.persistLogEntries(List.of(entry(3, 7, "three")));
+    store.flush();
+    RestoredRaftState state = restored();
+    assertThat(operations(Models.chunksOf(state))).containsExactly("the leader's");
+    assertThat(operations(state.getLogEntries())).containsExactly("three");
+  }
+
+  @Test
   void aCallThatFailsHalfwayChangesNothing() throws IOException {
     store.persistLogEntries(List.of(entry(1, 1, "one")));
     assertThatThrownBy(() -> store.persistLogEntries(List.of(entry(2, 1, "x"), entry(3, 1, 42))))
@@ -172,9 +185,6 @@ class StoreTest {
         .hasMessageContaining("at least one chunk");
     assertThatThrownBy(() -> store.persistSnapshotChunk(chunk(5, 2, 2, "")))
         .hasMessageContaining("no chunk 2");
-    store.persistSnapshotChunk(chunk(5, 0, 1, ""));
-    store.flush();
-    assertThatThrownBy(() -> store.truncateLogEntriesFrom(5)).hasMessageContaining("is at 5");
     assertThatThrownBy(() -> Models.start(reopened())).hasMessageContaining("call restore()");
     store.onRaftNodeTerminate();
     assertThatThrownBy(store::flush).hasMessageContaining("closed");

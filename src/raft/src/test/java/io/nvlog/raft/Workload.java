@@ -77,7 +77,8 @@ final class Workload {
     for (SnapshotChunk chunk : chunksAt(index)) {
       call(s -> s.persistSnapshotChunk(chunk));
     }
-    install(index);
+    call(RaftStore::flush);
+    call(s -> s.truncateLogEntriesUntil(index));
   }
 
   private void receiveChunk() throws IOException {
@@ -97,13 +98,11 @@ final class Workload {
     SnapshotChunk chunk = awaited.removeLast();
     call(s -> s.persistSnapshotChunk(chunk));
     if (awaited.isEmpty()) {
-      install(chunk.getIndex());
+      call(RaftStore::flush);
+      long firstUncommitted = Math.max(1, chunk.getIndex() - random.nextInt(3));
+      call(s -> s.truncateLogEntriesFrom(firstUncommitted));
+      call(s -> s.truncateLogEntriesUntil(chunk.getIndex()));
     }
-  }
-
-  private void install(long index) throws IOException {
-    call(RaftStore::flush);
-    call(s -> s.truncateLogEntriesUntil(index));
   }
 
   private List<SnapshotChunk> chunksAt(long index) {

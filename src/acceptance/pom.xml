@@ -13,7 +13,7 @@
 
   <artifactId>nvlog-acceptance</artifactId>
   <name>nvlog-acceptance</name>
-  <description>Uses nvlog as its users do: the manual's snippets, the examples and the Raft store.</description>
+  <description>Uses nvlog as its users do: the manual's snippets, the examples, and the Narayana and Raft stores.</description>
   <!-- Nothing to package. The profile below binds the few steps that there are. -->
   <packaging>pom</packaging>
 
@@ -70,6 +70,47 @@
           <version>0.9</version>
         </dependency>
         <dependency>
+          <groupId>org.jboss.narayana.jta</groupId>
+          <artifactId>narayana-jta</artifactId>
+          <version>7.3.4.Final</version>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>jakarta.transaction</groupId>
+          <artifactId>jakarta.transaction-api</artifactId>
+          <version>2.0.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>jakarta.resource</groupId>
+          <artifactId>jakarta.resource-api</artifactId>
+          <version>2.1.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.jboss</groupId>
+          <artifactId>jboss-transaction-spi</artifactId>
+          <version>8.0.0.Final</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.jboss.logging</groupId>
+          <artifactId>jboss-logging</artifactId>
+          <version>3.6.1.Final</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.derby</groupId>
+          <artifactId>derbytools</artifactId>
+          <version>${derby.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>io.nvlog</groupId>
           <artifactId>nvlog-core</artifactId>
           <type>test-jar</type>
@@ -103,6 +144,7 @@
                 <configuration>
                   <compileSourceRoots>
                     <root>${project.basedir}/../examples</root>
+                    <root>${project.basedir}/../narayana</root>
                     <root>${project.basedir}/../raft</root>
                   </compileSourceRoots>
                   <includes>

@@ -11,6 +11,7 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>../narayana</module>
     <module>../raft</module>
     <module>jdbc</module>
     <module>kv-store</module>

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What the build of the examples and the Raft store cannot notice by itself. */
+/** What the build of the examples and the two stores cannot notice by itself. */
 class ProjectsTest {
   private static final Path EXAMPLES = Snippet.ROOT.resolve("src/examples");
 
@@ -18,7 +18,7 @@ class ProjectsTest {
     try (Stream<Path> folders = Files.list(EXAMPLES)) {
       return Stream.concat(
               folders.filter(folder -> Files.exists(folder.resolve("pom.xml"))),
-              Stream.of(EXAMPLES.resolve("../raft")))
+              Stream.of(EXAMPLES.resolve("../narayana"), EXAMPLES.resolve("../raft")))
           .toList();
     }
   }

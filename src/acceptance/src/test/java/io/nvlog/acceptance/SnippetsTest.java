@@ -19,7 +19,8 @@ class SnippetsTest {
 
   static List<Snippet> guide() throws IOException {
     List<Snippet> all = new ArrayList<>();
-    for (String page : List.of("docs/library.md", "docs/engines.md", "docs/raft.md")) {
+    for (String page :
+        List.of("docs/library.md", "docs/engines.md", "docs/narayana.md", "docs/raft.md")) {
       List<Snippet> snippets = Snippet.allIn(page);
       assertThat(snippets).as(page).isNotEmpty();
       all.addAll(snippets);

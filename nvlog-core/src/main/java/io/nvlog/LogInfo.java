@@ -1,6 +1,6 @@
 package io.nvlog;
 
-import io.nvlog.internal.api.InfoImpl;
+import io.nvlog.internal.log.InfoImpl;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.UUID;

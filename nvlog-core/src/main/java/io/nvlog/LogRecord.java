@@ -1,11 +1,11 @@
 package io.nvlog;
 
-import io.nvlog.internal.api.RecordImpl;
+import io.nvlog.internal.log.RecordImpl;
 import java.nio.ByteBuffer;
 
 /** A record read from the log. It is an immutable copy, safe to keep and to share. */
 public sealed interface LogRecord permits RecordImpl {
-  /** Returns the LSN that {@code append} gave this record. */
+  /** Returns the LSN of this record, which no other record has. */
   long lsn();
 
   /** Returns the identity of its transaction, which is the LSN of that one's first record. */
@@ -13,7 +13,8 @@ public sealed interface LogRecord permits RecordImpl {
 
   /**
    * Returns the commit LSN of its transaction. Replays and tails always know it. Readers that go by
-   * LSN know it only for a record of {@link NvLog#append}, and give {@link NvLog#NO_LSN} otherwise.
+   * LSN know it only for a record of {@link NvLog#append} or of a {@link Batch}, and give {@link
+   * NvLog#NO_LSN} otherwise.
    */
   long commitLsn();
 

@@ -1,6 +1,6 @@
 package io.nvlog;
 
-import io.nvlog.internal.api.StatisticsImpl;
+import io.nvlog.internal.log.StatisticsImpl;
 import java.time.Duration;
 
 /**

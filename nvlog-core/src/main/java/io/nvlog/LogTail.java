@@ -2,7 +2,7 @@ package io.nvlog;
 
 import io.nvlog.error.LogClosedException;
 import io.nvlog.error.LogTruncatedException;
-import io.nvlog.internal.api.TailImpl;
+import io.nvlog.internal.log.TailImpl;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;

@@ -6,9 +6,9 @@ import io.nvlog.error.LogFormatException;
 import io.nvlog.error.LogTruncatedException;
 import io.nvlog.error.NotWrittenException;
 import io.nvlog.error.TooLargeException;
-import io.nvlog.internal.api.Administration;
-import io.nvlog.internal.api.BuilderImpl;
-import io.nvlog.internal.api.NvLogImpl;
+import io.nvlog.internal.log.Administration;
+import io.nvlog.internal.log.BuilderImpl;
+import io.nvlog.internal.log.NvLogImpl;
 import io.nvlog.internal.medium.Host;
 import java.io.Closeable;
 import java.io.IOException;
@@ -97,11 +97,14 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
   long append(int length, PayloadWriter writer) throws IOException;
 
   /**
-   * As {@link #append(byte[])}, but does not wait for the disk. The payload is copied, and takes
-   * its place in the commit order, before this returns; a full ring still makes it wait.
+   * As {@link #append(byte[])}, but does not wait for the record to be durable. The payload is
+   * copied, and takes its place in the commit order, before this returns. So the call itself may
+   * wait: for room in the ring, for a write call on {@link Medium#FILE}, and while 65,536 futures
+   * are incomplete.
    *
-   * @return the LSN, once durable. Dependent actions may run on a thread of the log, and delay
-   *     other futures while they do
+   * @return the LSN, once durable. Dependent actions may run on a thread of the log, one after
+   *     another. They may use the log and wait for other futures. One that stays blocked for 50 to
+   *     100 ms no longer holds up the rest
    */
   default CompletableFuture<Long> appendAsync(byte[] payload) throws IOException {
     return appendAsync(MemorySegment.ofArray(payload));
@@ -114,6 +117,9 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
 
   /** Begins a transaction. It costs nothing until its first record. */
   Transaction begin() throws IOException;
+
+  /** Returns an empty batch, which is the fastest way to commit several records together. */
+  Batch batch() throws IOException;
 
   /**
    * Puts every record up to and including {@code lsn} on stable storage, committed or not, on every
@@ -184,7 +190,7 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
   LogTail tail(long position) throws IOException;
 
   /**
-   * Reads the record at an LSN that an {@code append} returned, committed or not.
+   * Reads the record that has an LSN, committed or not.
    *
    * @throws LogTruncatedException if a checkpoint has freed it
    * @throws IllegalArgumentException if no record starts there

@@ -6,7 +6,7 @@ import io.nvlog.error.LogFormatException;
 import io.nvlog.error.LogFullException;
 import io.nvlog.error.LogLockedException;
 import io.nvlog.error.MediumUnavailableException;
-import io.nvlog.internal.api.BuilderImpl;
+import io.nvlog.internal.log.BuilderImpl;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
@@ -20,7 +20,7 @@ import java.time.Duration;
 public sealed interface NvLogBuilder permits BuilderImpl {
   /**
    * Sets the size of the ring, used only on creation: 1 MiB to 16 TiB, rounded up to a multiple of
-   * 4 KiB. The file is 128 KiB larger. The default is 64 MiB, or the whole of a DAX device.
+   * 4 KiB. The file is 132 KiB larger. The default is 64 MiB, or the whole of a DAX device.
    */
   NvLogBuilder capacity(long bytes);
 

@@ -1,6 +1,6 @@
 package io.nvlog;
 
-import io.nvlog.internal.api.ReportImpl;
+import io.nvlog.internal.log.ReportImpl;
 import java.util.List;
 
 /** What opening a log found. Immutable; {@code toString()} is a line for people. */

@@ -2,7 +2,7 @@ package io.nvlog;
 
 import io.nvlog.error.LogFullException;
 import io.nvlog.error.NotWrittenException;
-import io.nvlog.internal.api.TransactionImpl;
+import io.nvlog.internal.log.TransactionImpl;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;

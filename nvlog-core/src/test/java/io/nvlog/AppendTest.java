@@ -249,7 +249,7 @@ class AppendTest {
                 Superblock.ArchiveSetting.NONE)
             .withCheckpoint(new Superblock.Checkpoint(startLsn, startLsn, new byte[0]))
             .withHead(startLsn)
-            .withHorizon(startLsn);
+            .withStable(startLsn);
     try (RandomAccessFile file = new RandomAccessFile(ring(folder).toFile(), "rw")) {
       file.setLength(SuperblockLayout.HEADER_LENGTH + capacity);
       try (Device device =

@@ -49,7 +49,7 @@ class LogSpaceTest {
       assertThat(log.capacity()).isEqualTo(MIB + 4096);
       assertThat(log.medium()).isNotEqualTo(Medium.AUTO);
     }
-    assertThat(Files.size(ring(folder))).isEqualTo(MIB + 4096 + 128 * 1024);
+    assertThat(Files.size(ring(folder))).isEqualTo(MIB + 4096 + 132 * 1024);
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(ring(folder))))
         .isEqualTo("rw-------");
     assertThat(folder.toFile().list()).containsExactly("test.nvlog");

@@ -41,7 +41,7 @@ final class InfoCommand extends LogCommand {
             .add("id", "id", subject.block().identity().id())
             .add("formatVersion", "format version", SuperblockLayout.VERSION)
             .add("startLsn", "starts at LSN", subject.startLsn())
-            .add("stableLsn", "stable up to LSN", subject.block().horizonLsn());
+            .add("stableLsn", "stable up to LSN", subject.block().stableLsn());
     if (subject.state() == State.ARCHIVE) {
       sheet.add("segments", "segments", subject.segments());
     } else {
@@ -72,7 +72,7 @@ final class InfoCommand extends LogCommand {
 
   private static void addRing(Sheet sheet, Subject subject) {
     Superblock block = subject.block();
-    long used = block.horizonLsn() - block.headLsn();
+    long used = block.stableLsn() - block.headLsn();
     sheet
         .add("ringStartLsn", "ring from LSN", block.headLsn())
         .add("capacity", block.capacity())

@@ -127,7 +127,7 @@ final class SalvageCommand extends LogCommand {
             .with("id", block.identity().id())
             .with("capacity", block.capacity())
             .with("checkpointLsn", plan.checkpointLsn())
-            .with("endLsn", block.horizonLsn())
+            .with("endLsn", block.stableLsn())
             .with("committed", plan.keptCommits());
     if (block.archive().exists()) {
       summary.with("archive", block.archive().folder());

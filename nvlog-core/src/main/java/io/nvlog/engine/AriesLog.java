@@ -2,8 +2,8 @@ package io.nvlog.engine;
 
 import io.nvlog.NvLog;
 import io.nvlog.Transaction;
-import io.nvlog.internal.api.AriesLogImpl;
-import io.nvlog.internal.api.NvLogImpl;
+import io.nvlog.internal.log.AriesLogImpl;
+import io.nvlog.internal.log.NvLogImpl;
 import java.io.IOException;
 
 /**

@@ -2,9 +2,9 @@ package io.nvlog.engine;
 
 import io.nvlog.NvLog;
 import io.nvlog.error.LogTruncatedException;
-import io.nvlog.internal.api.NvLogImpl;
-import io.nvlog.internal.api.RawLogImpl;
 import io.nvlog.internal.format.Frame;
+import io.nvlog.internal.log.NvLogImpl;
+import io.nvlog.internal.log.RawLogImpl;
 import java.io.IOException;
 
 /**
@@ -12,8 +12,8 @@ import java.io.IOException;
  * recovery. Thread-safe; it fails as {@link NvLog} does.
  *
  * <p>Each record starts at the LSN of the one before plus that one's {@linkplain #footprint
- * footprint}, except where a crash left a gap. A record that survives a crash implies every record
- * whose {@link #insert} returned before its own began.
+ * footprint}, except where a crash left a gap, or a {@link io.nvlog.Batch} was written. A record
+ * that survives a crash implies every record whose {@link #insert} returned before its own began.
  */
 public sealed interface RawLog permits RawLogImpl {
   /** Returns this view of a log. */
@@ -26,8 +26,19 @@ public sealed interface RawLog permits RawLogImpl {
     return Frame.footprint(payloadLength);
   }
 
-  /** As {@link NvLog#append(byte[], int, int)}, but never waits for a sync or another writer. */
+  /**
+   * As {@link NvLog#append(byte[], int, int)}, but does not wait for the record to be durable. It
+   * still waits if the ring is full, or has outgrown its recorded limit. On {@link
+   * io.nvlog.Medium#FILE} it also waits if the write buffer is full, and writes that out.
+   */
   long insert(byte[] payload, int offset, int length) throws IOException;
+
+  /**
+   * As {@link #insert(byte[], int, int)}, for a record that is the start of one array followed by a
+   * part of another. It saves an engine the copy that would join its header to a payload.
+   */
+  long insert(byte[] head, int headLength, byte[] body, int bodyOffset, int bodyLength)
+      throws IOException;
 
   /**
    * Waits, as a commit does, until the inserted record at {@code lsn} survives what {@link

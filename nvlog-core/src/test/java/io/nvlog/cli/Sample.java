@@ -6,7 +6,7 @@ import io.nvlog.NvLog;
 import io.nvlog.NvLogBuilder;
 import io.nvlog.OpenMode;
 import io.nvlog.hostile.TappedHost;
-import io.nvlog.internal.api.BuilderImpl;
+import io.nvlog.internal.log.BuilderImpl;
 import io.nvlog.testing.Logs;
 import io.nvlog.testing.RingBytes;
 import java.io.IOException;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nvlog.NvLog;
 import io.nvlog.hostile.TappedHost;
-import io.nvlog.internal.api.BuilderImpl;
 import io.nvlog.internal.format.Frame;
+import io.nvlog.internal.log.BuilderImpl;
 import io.nvlog.sim.Hook.Outcome;
 import io.nvlog.sim.Image;
 import io.nvlog.sim.Landing;

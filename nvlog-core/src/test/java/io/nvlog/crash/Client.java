@@ -2,6 +2,7 @@ package io.nvlog.crash;
 
 import static io.nvlog.crash.Oracle.check;
 
+import io.nvlog.Batch;
 import io.nvlog.FlushPolicy;
 import io.nvlog.LogRecord;
 import io.nvlog.LogTail;
@@ -43,8 +44,6 @@ final class Client {
   /** Null without undo, and if the losers are not undone yet. */
   private AriesLog aries;
 
-  private long undoBytes;
-
   private interface Call<T> {
     T make() throws IOException;
   }
@@ -60,9 +59,8 @@ final class Client {
     try {
       aries = setup.undo() ? AriesLog.recover(log, new Engine()) : null;
     } catch (LogFullException e) {
-      // The two cases that docs/engines.md admits. The losers wait for the next open.
-      if (undoMayWait()
-          || (setup.platform() == Platform.DAX_DEVICE && setup.archiving() == Archiving.NONE)) {
+      // The case that docs/engines.md admits. The losers wait for the next open.
+      if (setup.platform() == Platform.DAX_DEVICE && setup.archiving() == Archiving.NONE) {
         oracle.settle();
         return;
       }
@@ -74,26 +72,52 @@ final class Client {
         txn.entries.stream().filter(entry -> entry.write.isPromised()).forEach(this::checkUndone);
       }
       txn.ended = true;
+      txn.givenUp = Math.min(txn.givenUp, ledger.tick());
     }
   }
 
   long append(int length) throws IOException {
-    Entry entry = single(length);
-    long lsn = call(entry, () -> log.append(entry.payload));
-    committed(entry.txn, lsn);
+    Txn txn = standingAlone(length);
+    long lsn = call(txn.entries, () -> log.append(txn.entries.getFirst().payload));
+    committed(txn, lsn);
     return lsn;
   }
 
   CompletableFuture<Long> appendAsync(int length) throws IOException {
-    Entry entry = single(length);
-    return whenCommitted(entry.txn, call(entry, () -> log.appendAsync(entry.payload)));
+    Txn txn = standingAlone(length);
+    return whenCommitted(
+        txn, call(txn.entries, () -> log.appendAsync(txn.entries.getFirst().payload)));
   }
 
-  private Entry single(int length) {
-    Entry entry = ledger.add(ledger.begin(false), length, newWrite());
-    entry.txn.commit = newWrite();
-    entry.txn.ended = true;
-    return entry;
+  long batch(int... lengths) throws IOException {
+    Txn txn = standingAlone(lengths);
+    long lsn = call(txn.entries, () -> batchOf(txn).commit());
+    committed(txn, lsn);
+    return lsn;
+  }
+
+  CompletableFuture<Long> batchAsync(int... lengths) throws IOException {
+    Txn txn = standingAlone(lengths);
+    return whenCommitted(txn, call(txn.entries, () -> batchOf(txn).commitAsync()));
+  }
+
+  private Batch batchOf(Txn txn) throws IOException {
+    Batch batch = log.batch();
+    for (Entry entry : txn.entries) {
+      batch.add(entry.payload);
+    }
+    return batch;
+  }
+
+  /** Enters a transaction that one call writes and commits. */
+  private Txn standingAlone(int... lengths) {
+    Txn txn = ledger.begin(false);
+    for (int length : lengths) {
+      ledger.add(txn, length, newWrite());
+    }
+    txn.commit = newWrite();
+    txn.ended = true;
+    return txn;
   }
 
   Tx begin() throws IOException {
@@ -103,11 +127,6 @@ final class Client {
   /** Begins a transaction that is undone, if the log can have those. */
   Tx beginUndoable() throws IOException {
     return aries == null ? begin() : new Tx(aries.begin(), ledger.begin(true));
-  }
-
-  /** With an archive, undo is prepaid only up to a share of the ring, and not across a crash. */
-  private boolean undoMayWait() {
-    return setup.archiving() != Archiving.NONE && (aries == null || undoBytes > Setup.CAPACITY / 5);
   }
 
   void flush(long lsn) throws IOException {
@@ -182,12 +201,14 @@ final class Client {
     return new Write(ledger.endLsn, ledger.tick());
   }
 
-  private <T> T call(Entry entry, Call<T> call) throws IOException {
+  private <T> T call(List<Entry> entries, Call<T> call) throws IOException {
     try {
       return call.make();
     } catch (NotWrittenException e) {
-      entry.write.state = State.LOST;
-      entry.rolledBack = true;
+      for (Entry entry : entries) {
+        entry.write.state = State.LOST;
+        entry.rolledBack = true;
+      }
       throw e;
     }
   }
@@ -236,8 +257,7 @@ final class Client {
 
     long append(int length) throws IOException {
       Entry entry = ledger.add(txn, length, newWrite());
-      undoBytes += txn.undoable ? length : 0;
-      long lsn = call(entry, () -> transaction.append(entry.payload));
+      long lsn = call(List.of(entry), () -> transaction.append(entry.payload));
       given(entry.write, lsn);
       if (setup.policy() == FlushPolicy.ON_INSERT) {
         entry.write.promise(acknowledged);
@@ -291,20 +311,16 @@ final class Client {
 
     void abort() throws IOException {
       undo(transaction::abort);
+      txn.givenUp = ledger.tick();
       txn.ended = true;
       takenBack(txn.live());
     }
 
     private void undo(Machine.Task<IOException> rollback) throws IOException {
-      while (true) {
-        try {
-          rollback.run();
-          return;
-        } catch (LogFullException e) {
-          if (!txn.undoable || !undoMayWait()) {
-            throw new AssertionError("promise 8: an open transaction could not roll back", e);
-          }
-        }
+      try {
+        rollback.run();
+      } catch (LogFullException e) {
+        throw new AssertionError("promise 8: an open transaction could not roll back", e);
       }
     }
 

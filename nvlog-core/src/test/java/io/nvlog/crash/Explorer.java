@@ -72,14 +72,21 @@ final class Explorer {
   }
 
   Crash anyCrash(Run run) {
-    return random.nextInt(4) == 0 ? run.kill() : run.powerLoss(Landing.any(random));
+    return switch (random.nextInt(8)) {
+      case 0, 1 -> run.kill();
+      case 2 -> run.cacheLoss(Landing.any(random));
+      default -> run.powerLoss(Landing.any(random));
+    };
   }
 
-  private static List<Crash> crashes(Run run) {
+  private List<Crash> crashes(Run run) {
     List<Crash> crashes = new ArrayList<>(List.of(run.kill()));
     for (Landing landing :
         run.machine.isStable() ? new Landing[] {Landing.NOTHING} : Landing.values()) {
       crashes.add(run.powerLoss(landing));
+    }
+    if (run.ledger.onlyCached && !run.machine.isStable()) {
+      crashes.add(run.cacheLoss(Landing.any(random)));
     }
     return crashes;
   }
@@ -107,6 +114,7 @@ final class Explorer {
   /** Crashes the recovery of an image at every step, and then the writes that follow it. */
   void checkDeeply(Run trunk, Crash crash) {
     List<List<Long>> verdicts = new ArrayList<>();
+    boolean rebooted = crash.powerLost() && !crash.ledger().lossUnannounced;
     try (Run branch = new Run(trunk, crash, random.nextLong())) {
       if (crash.ledger().logId != null && !crash.ledger().deleting) {
         verdicts.add(readWithoutRecovering(branch));
@@ -115,8 +123,9 @@ final class Explorer {
           run -> {
             for (Crash second : crashes(run)) {
               Finding finding = check(run, second);
-              // Only a power loss after a kill can take away what the first recovery saw.
-              if (crash.powerLost() || !second.powerLost()) {
+              // Only a power loss after a crash within one boot can take away what the first
+              // recovery saw.
+              if (rebooted || !second.powerLost()) {
                 verdicts.add(finding.verdict);
               }
             }

@@ -13,7 +13,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 
 /**
- * What the callers of a log have asked for and been told. It knows nothing of frames, horizons or
+ * What the callers of a log have asked for and been told. It knows nothing of frames, watermarks or
  * recovery. Each payload starts with a serial number, by which it is recognized later.
  */
 final class Ledger {
@@ -41,6 +41,9 @@ final class Ledger {
   /** Whether such a medium has lost power since. */
   boolean cacheLost;
 
+  /** Whether the boot id has stayed, so that the loss can look just like an earlier kill. */
+  boolean lossUnannounced;
+
   private final Map<Long, Entry> entries = new HashMap<>();
   private long clock;
 
@@ -60,6 +63,9 @@ final class Ledger {
 
     /** Whether nothing more will be written for it. */
     boolean ended;
+
+    /** When an abort or a recovery ended it, by the ledger's clock. */
+    long givenUp = Write.UNKNOWN;
 
     Txn(boolean undoable) {
       this.undoable = undoable;
@@ -172,6 +178,17 @@ final class Ledger {
     return txn;
   }
 
+  /** Tells whether another transaction was under way during the commit of this one. */
+  boolean ranBesideAnother(Txn txn) {
+    return transactions.stream()
+        .filter(other -> other != txn && !other.entries.isEmpty())
+        .anyMatch(
+            other ->
+                other.entries.getFirst().write.began < txn.commit.returned
+                    && other.givenUp > txn.commit.began
+                    && (other.commit == null || other.commit.returned > txn.commit.began));
+  }
+
   /** Notes that all below an LSN is on stable storage. */
   void flushed(long lsn) {
     forEachWrite(
@@ -207,6 +224,7 @@ final class Ledger {
     next.restarts = restarts + 1;
     next.onlyCached = onlyCached;
     next.cacheLost = cacheLost || (powerLost && onlyCached);
+    next.lossUnannounced = lossUnannounced;
     next.clock = clock;
     long floorLsn = keepsAll || checkpoints.isEmpty() ? 0 : checkpoints.getFirst().lsn;
     for (Txn txn : transactions) {
@@ -231,6 +249,7 @@ final class Ledger {
     Txn txn = begin(old.undoable);
     txn.commit = Write.copyOf(old.commit);
     txn.ended = old.ended;
+    txn.givenUp = old.givenUp;
     for (Entry oldEntry : old.entries) {
       Entry entry = register(new Entry(txn, oldEntry.payload, Write.copyOf(oldEntry.write)));
       entry.compensation = Write.copyOf(oldEntry.compensation);

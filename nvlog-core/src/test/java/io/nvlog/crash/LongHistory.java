@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 
 /**
  * A random history: several processes in turn, each with several writers, a tail and its share of
@@ -225,8 +226,12 @@ final class LongHistory {
       private void useLog() throws IOException {
         int choice = own.nextInt(36 + checkpointChance);
         NvLog log = client.log;
-        if (choice < 12) {
+        if (choice < 7) {
           client.append(length());
+        } else if (choice < 12) {
+          client.batch(lengths());
+        } else if (choice < 14) {
+          futures.add(client.batchAsync(lengths()));
         } else if (choice < 17) {
           futures.add(client.appendAsync(length()));
         } else if (choice < 31) {
@@ -272,6 +277,10 @@ final class LongHistory {
         } else {
           open.remove(index).abort();
         }
+      }
+
+      private int[] lengths() {
+        return IntStream.generate(this::length).limit(own.nextInt(1, 6)).toArray();
       }
 
       private int length() {

@@ -136,6 +136,7 @@ final class Oracle {
     ledger.restarts = 0;
     ledger.onlyCached = !setup.survivesPowerLoss();
     ledger.cacheLost = false;
+    ledger.lossUnannounced = false;
   }
 
   private void checkOrder() {
@@ -148,10 +149,28 @@ final class Oracle {
           && commit.liesIn(fromLsn, Write.UNKNOWN)
           && !txn.live().isEmpty()) {
         check(!commit.isPromised(), "promise 1: lost " + commit);
-        check(commit.returned > lastBegan, "promise 2: a later commit survived " + commit);
-        check(!ledger.cacheLost || commit.highLsn > lastLsn, "the prefix has a gap: " + commit);
+        check(
+            commit.returned > lastBegan || looksLikeAKill(txn),
+            "promise 2: a later commit survived " + commit);
+        check(!rebooted() || commit.highLsn > lastLsn, "the prefix has a gap: " + commit);
       }
     }
+  }
+
+  /**
+   * The limit that docs/durability.md admits: the claim page may be from a moment at which another
+   * writer claimed the lost range. The report then has to name that range.
+   */
+  private boolean looksLikeAKill(Txn txn) {
+    return ledger.lossUnannounced
+        && ledger.ranBesideAnother(txn)
+        && log.recoveryReport().droppedRanges().stream()
+            .anyMatch(range -> range.fromLsn() <= txn.commit.highLsn);
+  }
+
+  /** Any other loss has to leave a prefix in time, which may lack a commit that was under way. */
+  private boolean rebooted() {
+    return ledger.cacheLost && !ledger.lossUnannounced;
   }
 
   private void checkReport(RecoveryReport report) {
@@ -169,8 +188,7 @@ final class Oracle {
           ledger.closing != (clean ? Closing.NOT_BEGUN : Closing.DONE),
           "the report is wrong about the close");
       check(
-          clean || !ledger.cacheLost || report.machineCrashAssumed(),
-          "the report hides a machine crash");
+          clean || !rebooted() || report.machineCrashAssumed(), "the report hides a machine crash");
     }
   }
 

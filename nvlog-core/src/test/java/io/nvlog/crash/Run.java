@@ -114,6 +114,13 @@ final class Run implements AutoCloseable {
     return crash(machine.powerLoss(landing), true);
   }
 
+  /** Loses the page cache, and leaves the next process no boot id to tell that by. */
+  Crash cacheLoss(Landing landing) {
+    Crash crash = crash(machine.cacheLoss(landing), true);
+    crash.ledger.lossUnannounced = true;
+    return crash;
+  }
+
   Crash crash(Image image, boolean powerLost) {
     return new Crash(
         image, ledger.afterCrash(powerLost, setup.archiving() == Setup.Archiving.KEPT), powerLost);

@@ -60,12 +60,12 @@ class SchedulesTest extends Staged {
     client.append(200_000); // more than the headroom, which would hide a head that moved too far
     Runnable release;
     if (flusher) {
-      release = run.stall(client.log::flush, in("Horizon.persistStaged", Kind.STORE));
+      release = run.stall(client.log::flush, in("Fenced.storeAndFence", Kind.STORE));
       tx.commit();
     } else {
       // The flush gets ahead of the owner, so only the owner's own bound protects its frame.
-      Runnable flush = run.stall(client.log::flush, in("Horizon.persistStaged", Kind.FENCE));
-      release = run.stall(tx::commit, in("Appender.append", Kind.STORE));
+      Runnable flush = run.stall(client.log::flush, in("Fenced.storeAndFence", Kind.FENCE));
+      release = run.stall(tx::commit, in("Appender.appendLinked", Kind.STORE));
       flush.run();
     }
     fillRing();

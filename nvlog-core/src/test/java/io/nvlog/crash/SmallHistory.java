@@ -7,8 +7,8 @@ import io.nvlog.crash.Client.Tx;
 import io.nvlog.crash.Setup.Archiving;
 import io.nvlog.crash.Setup.Platform;
 import io.nvlog.error.LogFailedException;
-import io.nvlog.internal.archive.Archive;
 import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.store.Archive;
 import io.nvlog.sim.Hook;
 import io.nvlog.sim.Hook.Outcome;
 import io.nvlog.sim.InjectedFault;
@@ -54,6 +54,25 @@ enum SmallHistory {
       Tx aborted = client.begin();
       aborted.append(40);
       aborted.abort();
+    }
+  },
+
+  /** The checkpoint falls between two records of a batch. */
+  BATCHES {
+    @Override
+    void play(Run run, Client client) throws IOException {
+      client.batch(8, 600, 33);
+      client.checkpoint(client.batch(70, 9, 8) - 13, 0);
+      client.batchAsync(20, 20);
+      client.batch(100);
+    }
+  },
+
+  /** On {@code FILE}, a frame that is larger than the window goes to the file by itself. */
+  LARGE_RECORD {
+    @Override
+    void play(Run run, Client client) {
+      run.machine.runAll(() -> client.append(140_000), () -> client.append(10));
     }
   },
 

@@ -54,7 +54,7 @@ abstract class Staged {
   /** Starts a writer, and stops it for good when it has reserved and stored nothing. */
   long leaveHole() throws IOException {
     long lsn = client.log.endLsn();
-    run.stall(() -> client.append(300), in("Writer.appendSingle", Kind.STORE));
+    run.stall(() -> client.append(300), in("Appender.appendAlone", Kind.STORE));
     return lsn;
   }
 }

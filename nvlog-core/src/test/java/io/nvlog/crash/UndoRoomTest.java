@@ -29,7 +29,7 @@ class UndoRoomTest {
       for (int crash = 0; crash < 3; crash++) {
         run.crashDuring(
             run::open,
-            step -> step.kind() == Kind.STORE && step.isInside("OpenTransaction.logTakeBack"),
+            step -> step.kind() == Kind.STORE && step.isInside("TransactionImpl.logTakeBack"),
             () -> run.powerLoss(Landing.NOTHING));
       }
       Client recovered = run.open();

@@ -14,6 +14,7 @@ import io.nvlog.error.ArchiveMismatchException;
 import io.nvlog.error.LogDamagedException;
 import io.nvlog.error.LogFormatException;
 import io.nvlog.hostile.Snapshot;
+import io.nvlog.internal.format.ClaimPage;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.testing.Logs;
 import io.nvlog.testing.RingBytes;
@@ -38,7 +39,7 @@ class WrongFileTest {
   void aRingThatIsCutShortAnywhereIsRefused() throws IOException {
     Specimen log = Specimen.inRing(folder);
     long end = Specimen.offsetOf(log.endLsn);
-    long size = Files.size(log.ring);
+    long size = Files.size(log.ring) - ClaimPage.LENGTH;
     for (long length :
         new long[] {size - 1, size - PAGE, end, end - 1, HEADER_LENGTH, COPY_LENGTH, PAGE, 8}) {
       RingBytes.cut(log.ring, length);
@@ -47,6 +48,21 @@ class WrongFileTest {
           .isInstanceOf(LogDamagedException.class)
           .hasMessageContaining("cut short");
     }
+  }
+
+  @Test
+  void aFileThatEndsWithItsRingGetsItsClaimPageBack() throws IOException {
+    try (NvLog log = Logs.small(folder).open()) {
+      log.append(Logs.bytes("before"));
+    }
+    long size = Files.size(Logs.ring(folder));
+    RingBytes.cut(Logs.ring(folder), size - ClaimPage.LENGTH);
+
+    try (NvLog log = Logs.small(folder).open()) {
+      log.append(Logs.bytes("after"));
+      assertThat(Logs.replayedTexts(log)).containsExactly("before", "after");
+    }
+    assertThat(Logs.ring(folder)).hasSize(size);
   }
 
   @Test

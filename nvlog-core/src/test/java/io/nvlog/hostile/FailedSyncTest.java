@@ -10,7 +10,7 @@ import io.nvlog.NvLog;
 import io.nvlog.NvLogBuilder;
 import io.nvlog.Transaction;
 import io.nvlog.error.LogFailedException;
-import io.nvlog.internal.api.BuilderImpl;
+import io.nvlog.internal.log.BuilderImpl;
 import io.nvlog.testing.Libpmem;
 import io.nvlog.testing.Logs;
 import io.nvlog.testing.OnEachMedium;

@@ -82,6 +82,8 @@ class InterruptTest {
     NvLogBuilder builder = Logs.archiving(folder, medium);
     try (NvLog log = builder.open();
         Crowd crowd = new Crowd()) {
+      Numbered.commit(log, commits);
+      crowd.threads.addAll(awaitOwnThreads());
       for (int writer = 0; writer < WRITERS; writer++) {
         int first = writer * (commits / WRITERS);
         crowd.start(
@@ -91,17 +93,25 @@ class InterruptTest {
               }
             });
       }
-      List<Thread> own =
-          Thread.getAllStackTraces().keySet().stream()
-              .filter(thread -> thread.getName().matches("nvlog-.*-test.nvlog"))
-              .toList();
-      assertThat(own).isNotEmpty();
-      crowd.threads.addAll(own);
       storm(crowd);
     }
     try (NvLog log = builder.open()) {
       assertThat(Logs.replayedNumbers(log).stream().sorted().toList())
-          .isEqualTo(Logs.range(0, commits));
+          .isEqualTo(Logs.range(0, commits + 1));
+    }
+  }
+
+  /** A write starts the log's flushing and archiving threads, through the starter's. */
+  private static List<Thread> awaitOwnThreads() {
+    while (true) {
+      List<Thread> own =
+          Thread.getAllStackTraces().keySet().stream()
+              .filter(thread -> thread.getName().matches("nvlog-(starter|.*-test.nvlog)"))
+              .toList();
+      if (own.size() >= 3) {
+        return own;
+      }
+      LockSupport.parkNanos(100_000);
     }
   }
 

@@ -16,6 +16,7 @@ import java.util.Map;
 /** Runs a static method of a test in another JVM, whose surroundings the test can choose. */
 public final class OtherJvm {
   private final List<String> wrapper = new ArrayList<>();
+  private final List<String> options = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
   private String nativeAccess = "--enable-native-access=ALL-UNNAMED";
   private String classPath = System.getProperty("java.class.path");
@@ -36,6 +37,11 @@ public final class OtherJvm {
   /** Makes the classes in a folder replace those of the same name. */
   public OtherJvm withClassesFrom(Path folder) {
     classPath = folder + File.pathSeparator + classPath;
+    return this;
+  }
+
+  OtherJvm withOptions(String... more) {
+    options.addAll(List.of(more));
     return this;
   }
 
@@ -90,6 +96,7 @@ public final class OtherJvm {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
     command.addAll(List.of("-XX:-CreateCoredumpOnCrash", "-XX:ErrorFile=" + crashLog));
+    command.addAll(options);
     command.addAll(List.of(nativeAccess, "-cp", classPath, main.getName()));
     command.addAll(arguments);
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);

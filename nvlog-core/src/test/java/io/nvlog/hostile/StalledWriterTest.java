@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nvlog.Medium;
 import io.nvlog.NvLog;
 import io.nvlog.NvLogBuilder;
-import io.nvlog.internal.api.BuilderImpl;
+import io.nvlog.internal.log.BuilderImpl;
 import io.nvlog.testing.Libpmem;
 import io.nvlog.testing.Logs;
 import io.nvlog.testing.OnEachMedium;

@@ -56,10 +56,7 @@ public final class TappedHost {
         host.random());
   }
 
-  /**
-   * For tests that open thousands of logs, and cut no power. Not for {@code FILE}, whose syncs
-   * write.
-   */
+  /** For tests that open thousands of logs, and cut no power. */
   public static Host withoutSyncs() {
     return of(call -> !call.isSync());
   }

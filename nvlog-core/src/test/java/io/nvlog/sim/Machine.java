@@ -1,8 +1,8 @@
 package io.nvlog.sim;
 
 import io.nvlog.NvLogBuilder;
-import io.nvlog.internal.api.Administration;
-import io.nvlog.internal.api.BuilderImpl;
+import io.nvlog.internal.log.Administration;
+import io.nvlog.internal.log.BuilderImpl;
 import io.nvlog.internal.medium.Host;
 import io.nvlog.internal.medium.Scheduler;
 import io.nvlog.sim.Hook.Outcome;
@@ -167,6 +167,15 @@ public final class Machine implements AutoCloseable {
   public Image powerLoss(Landing landing) {
     synchronized (storage) {
       return new Image(storage.afterPowerLoss(landing, crashRandom));
+    }
+  }
+
+  /** Returns a state that losing the page cache might leave now, within the same boot. */
+  public Image cacheLoss(Landing landing) {
+    synchronized (storage) {
+      Storage next = storage.afterPowerLoss(landing, crashRandom);
+      next.bootId = storage.bootId;
+      return new Image(next);
     }
   }
 

@@ -62,8 +62,6 @@ class MachineTest {
     Device device = newFile(Medium.FILE);
     Set<String> seen = new HashSet<>();
     fill(device, 0, 1024, 1);
-    assertEquals("00", read(machine.processCrash(), 0, 512), "the buffer dies with the process");
-    device.load(0, new byte[1], 0, 1);
     for (int seed = 0; seed < 40; seed++) {
       Machine next = machine.processCrash().boot(Threads.ON_DEMAND, seed);
       next.hook(_ -> Outcome.FAIL);

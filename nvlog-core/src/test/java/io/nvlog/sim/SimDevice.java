@@ -5,15 +5,16 @@ import io.nvlog.Medium;
 import io.nvlog.internal.medium.Device;
 import io.nvlog.sim.Hook.Outcome;
 import io.nvlog.sim.Step.Kind;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.concurrent.locks.Lock;
 
-/** One mapping of a simulated file, which behaves as the real device of its medium does. */
+/**
+ * One mapping of a simulated file. Each method stands for one instruction or system call, and keeps
+ * no buffer and no memory of errors: all of that is the production code's.
+ */
 final class SimDevice implements Device {
   private final Machine machine;
   private final Storage storage;
@@ -22,15 +23,6 @@ final class SimDevice implements Device {
   private final Medium medium;
   private final boolean readOnly;
   private final int unit;
-  private final Lock syncLock;
-
-  /** The adjacent stores that {@code FILE} has gathered, and that die with the process. */
-  private final ByteArrayOutputStream buffer = new ByteArrayOutputStream(0);
-
-  private final Lock bufferLock;
-  private long bufferOffset;
-  private IOException writeFailure;
-  private IOException syncFailure;
   private volatile boolean closed;
 
   SimDevice(
@@ -42,8 +34,6 @@ final class SimDevice implements Device {
     this.medium = medium;
     this.readOnly = readOnly;
     this.unit = medium == Medium.PMEM ? SimFile.WORD : SimFile.SECTOR;
-    this.syncLock = machine.scheduler.newLock();
-    this.bufferLock = machine.scheduler.newLock();
   }
 
   @Override
@@ -78,18 +68,11 @@ final class SimDevice implements Device {
       throw machine.fail(
           new AssertionError("a store to a closed or read-only mapping kills the JVM"));
     }
-    if (medium != Medium.FILE) {
-      copyIn(offset, source, from, length);
-      return;
+    if (medium == Medium.FILE && machine.step(Kind.WRITE_CALL, path, offset) == Outcome.FAIL) {
+      write(offset, source, from, machine.nextInt(length) & -SimFile.WORD);
+      throw new InjectedFault(Kind.WRITE_CALL, path);
     }
-    withBuffer(
-        () -> {
-          if (offset != bufferOffset + buffer.size()) {
-            writeBuffer();
-            bufferOffset = offset;
-          }
-          buffer.write(source, from, length);
-        });
+    copyIn(offset, source, from, length);
   }
 
   /** In two parts, in either order, so that a kill or another thread can come between them. */
@@ -112,23 +95,6 @@ final class SimDevice implements Device {
     machine.change(() -> file.write(offset, source, from, length, unit));
   }
 
-  private void writeBuffer() throws IOException {
-    if (writeFailure == null && buffer.size() > 0) {
-      byte[] bytes = buffer.toByteArray();
-      if (machine.step(Kind.WRITE_BUFFER, path, bufferOffset) == Outcome.FAIL) {
-        write(bufferOffset, bytes, 0, machine.nextInt(bytes.length) & -SimFile.WORD);
-        writeFailure = new InjectedFault(Kind.WRITE_BUFFER, path);
-      } else {
-        copyIn(bufferOffset, bytes, 0, bytes.length);
-        bufferOffset += bytes.length;
-        buffer.reset();
-      }
-    }
-    if (writeFailure != null) {
-      throw new IOException("write failed", writeFailure);
-    }
-  }
-
   @Override
   public void raise(long offset, long value) throws IOException {
     if (machine.step(Kind.RAISE, path, offset) == Outcome.DROP) {
@@ -136,13 +102,21 @@ final class SimDevice implements Device {
     }
     checkOpen();
     ByteBuffer word = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    withBuffer(this::writeBuffer);
     machine.change(
         () -> {
           file.read(offset, word.array(), 0, Long.BYTES);
           word.putLong(0, Math.max(value, word.getLong(0)));
           file.write(offset, word.array(), 0, Long.BYTES, unit);
         });
+  }
+
+  /** It takes no step, as a kill just before it differs only in what another thread does next. */
+  @Override
+  public void note(long offset, long value) {
+    Objects.checkFromIndexSize(offset, Long.BYTES, size());
+    machine.mayPreempt();
+    checkOpen();
+    machine.change(() -> file.note(offset, value));
   }
 
   @Override
@@ -159,33 +133,18 @@ final class SimDevice implements Device {
     if (medium == Medium.PMEM) {
       return;
     }
-    syncLock.lock();
-    try {
-      checkOpen();
-      if (syncFailure == null) {
-        writeBack(offset, length);
-      }
-      if (syncFailure != null) {
-        throw new IOException("sync failed", syncFailure);
-      }
-    } finally {
-      syncLock.unlock();
-    }
-  }
-
-  private void writeBack(long offset, long length) throws IOException {
-    withBuffer(this::writeBuffer);
+    checkOpen();
     long count;
     synchronized (storage) {
       count = file.writeCount();
     }
     Outcome outcome = machine.step(Kind.SYNC, path, offset);
-    if (outcome == Outcome.FAIL) {
-      syncFailure = new InjectedFault(Kind.SYNC, path);
-    }
+    boolean fails = outcome == Outcome.FAIL;
     if (outcome != Outcome.DROP) {
-      machine.change(
-          () -> file.sync(offset, length, count, syncFailure == null ? null : machine.random));
+      machine.change(() -> file.sync(offset, length, count, fails ? machine.random : null));
+    }
+    if (fails) {
+      throw new InjectedFault(Kind.SYNC, path);
     }
   }
 
@@ -194,25 +153,8 @@ final class SimDevice implements Device {
     Objects.checkFromIndexSize(offset, length, size());
     machine.mayPreempt();
     checkOpen();
-    withBuffer(
-        () -> {
-          if (offset < bufferOffset + buffer.size() && bufferOffset < offset + length) {
-            writeBuffer();
-          }
-        });
     synchronized (storage) {
       file.read(offset, target, from, length);
-    }
-  }
-
-  private void withBuffer(Machine.Task<IOException> task) throws IOException {
-    if (medium == Medium.FILE) {
-      bufferLock.lock();
-      try {
-        task.run();
-      } finally {
-        bufferLock.unlock();
-      }
     }
   }
 
@@ -230,6 +172,11 @@ final class SimDevice implements Device {
 
   @Override
   public void allocate() {}
+
+  @Override
+  public void growTo(long size) {
+    machine.change(() -> file.growDurably(size));
+  }
 
   @Override
   public void prefault() {}

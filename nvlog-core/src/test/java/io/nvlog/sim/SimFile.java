@@ -1,5 +1,7 @@
 package io.nvlog.sim;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +17,7 @@ final class SimFile {
   static final int SECTOR = 512;
 
   private static final int PAGE = 4096;
+  private static final int NOTED_VERSIONS = 64;
   private static final byte[] ZEROS = new byte[PAGE];
 
   final long identity;
@@ -28,6 +31,11 @@ final class SimFile {
 
   /** Oldest first. */
   private List<Write> unstable = new ArrayList<>();
+
+  /** The last few versions of the page that takes notes, oldest first. Nothing syncs it. */
+  private List<byte[]> noted = new ArrayList<>();
+
+  private int notedPage;
 
   /** The units from {@code from} to {@code to} of one version of a page. */
   private record Write(
@@ -113,6 +121,23 @@ final class SimFile {
     writeCount++;
   }
 
+  /** Stores a word in the cache, from where any later version of its page may reach the medium. */
+  void note(long offset, long value) {
+    notedPage = (int) (offset / PAGE);
+    byte[] page = cached[notedPage].clone();
+    ByteBuffer.wrap(page).order(ByteOrder.LITTLE_ENDIAN).putLong((int) (offset % PAGE), value);
+    cached[notedPage] = page;
+    if (noted.size() == NOTED_VERSIONS) {
+      noted.removeFirst();
+    }
+    noted.add(page);
+  }
+
+  void growDurably(long newSize) {
+    growTo(newSize);
+    stableSize = size;
+  }
+
   /** Makes this thread's stores to persistent memory stable. */
   void fence() {
     Thread thread = Thread.currentThread();
@@ -174,6 +199,10 @@ final class SimFile {
     for (Write write : unstable) {
       land(write, file.stable, landing, random);
     }
+    if (!noted.isEmpty() && landing.landsWrite(random)) {
+      boolean newest = landing == Landing.EVERYTHING || random.nextBoolean();
+      file.stable[notedPage] = newest ? noted.getLast() : noted.get(random.nextInt(noted.size()));
+    }
     file.cached = file.stable.clone();
     boolean whole = size == stableSize || landing.landsMetadata(random);
     file.size = whole ? size : random.nextLong(stableSize, size);
@@ -189,6 +218,8 @@ final class SimFile {
     file.size = size;
     file.stableSize = stableSize;
     file.writeCount = writeCount;
+    file.noted = new ArrayList<>(noted);
+    file.notedPage = notedPage;
     for (Write old : unstable) {
       file.unstable.add(
           new Write(old.number, null, old.page, old.from, old.to, old.unit, old.bytes));

@@ -29,8 +29,8 @@ public record Step(Kind kind, Path file, long offset) {
     /** Only on the media where a sync does something. */
     SYNC,
 
-    /** {@code FILE} hands the stores that it has gathered to the kernel. */
-    WRITE_BUFFER,
+    /** The system call that a store on {@code FILE} is. */
+    WRITE_CALL,
 
     CREATE,
     WRITE,

@@ -14,8 +14,9 @@
  *       lost, whatever becomes of the others.
  *   <li><b>Errors.</b> A failed write may have written a part. A failed sync writes some sectors,
  *       and leaves the rest readable but clean, so that no later sync writes them.
- *   <li><b>A killed process</b> may be in the middle of a store, and loses what {@code FILE} had
- *       buffered. The caches stay, and are no more stable than they were.
+ *   <li><b>A killed process</b> may be in the middle of a store. The caches stay, and are no more
+ *       stable than they were.
+ *   <li><b>A lost cache</b> is a power cut that keeps the boot id, as when a volume is pulled.
  * </ul>
  */
 package io.nvlog.sim;

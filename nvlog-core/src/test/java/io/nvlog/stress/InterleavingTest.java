@@ -20,17 +20,9 @@ class InterleavingTest {
 
   @Test
   void noInterleavingBreaksAPromise() throws IOException {
-    Integer interleavings = Integer.getInteger("nvlog.interleavings");
-    OtherJvm.Exit exit =
-        interleavings != null
-            ? check(new OtherJvm(), interleavings, Race.values())
-            : check(
-                new OtherJvm(),
-                QUICK,
-                Race.RESERVATION,
-                Race.HORIZON,
-                Race.FLUSHER_HAND_OVER,
-                Race.CLOSE_ON_PMEM);
+    int interleavings = Integer.getInteger("nvlog.interleavings", QUICK);
+
+    OtherJvm.Exit exit = check(new OtherJvm(), interleavings, Race.values());
 
     assertThat(exit.status()).as(exit.output()).isZero();
   }

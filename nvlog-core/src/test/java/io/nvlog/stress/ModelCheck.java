@@ -4,6 +4,7 @@ import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.f
 
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.SuperblockLayout;
+import io.nvlog.internal.medium.StackRoom;
 import io.nvlog.internal.monitor.Events;
 import io.nvlog.internal.monitor.Messages;
 import java.io.IOException;
@@ -58,7 +59,10 @@ public final class ModelCheck {
 
         // These touch nothing that the log's threads share.
         .addGuarantee(
-            forClasses(Frame.class.getName(), SuperblockLayout.class.getName())
+            forClasses(
+                    Frame.class.getName(),
+                    SuperblockLayout.class.getName(),
+                    StackRoom.class.getName())
                 .allMethods()
                 .ignore())
         .addGuarantee(

@@ -7,10 +7,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
-/**
- * Leaves all scheduling to the model checker. Time stands still, and no background thread runs: a
- * race does their work on a thread of its own.
- */
+/** Leaves all scheduling to the model checker. Time stands still. */
 final class ModelScheduler implements Scheduler {
   private static final long FOREVER_NANOS = 1_000_000_000;
 

@@ -9,41 +9,42 @@ import javax.tools.ToolProvider;
 
 /** Edits of the production source that only some interleavings expose. */
 enum Mutant {
-  TAIL_IS_SET_WITHOUT_COMPARING(
+  END_IS_SET_WITHOUT_COMPARING(
       Race.RESERVATION,
-      "ring/Space",
-      "cells.compareAndExchange(TAIL, lsn, lsn + size);",
-      "lsn; cells.set(TAIL, lsn + size);",
+      "ring/End",
+      "return word.compareAndExchange(fromLsn, toLsn);",
+      "long seen = word.get(); if (seen == fromLsn) { word.raiseTo(toLsn); } return seen;",
       "given out twice|overwritten"),
-
   WRITER_SHOWS_ITS_BOUND_AFTER_RESERVING(
-      Race.HORIZON,
-      "ring/Space",
-      "lane.writingFromRelease(Math.min(lsn, storesFromLsn));\n"
-          + "        long seen = cells.compareAndExchange(TAIL, lsn, lsn + size);",
-      "long seen = cells.compareAndExchange(TAIL, lsn, lsn + size);"
-          + " lane.writingFromRelease(Math.min(lsn, storesFromLsn));",
+      Race.WATERMARKS,
+      "ring/Reservations",
+      "lane.writingFromRelease(fromLsn);\n      long seen = end.tryMove(lsn, lsn + size);",
+      "long seen = end.tryMove(lsn, lsn + size); lane.writingFromRelease(fromLsn);",
       "a flush left a frame unstable"),
-
   FLUSHER_LEAVES_THE_FENCE_TO_THE_OWNER(
-      Race.FLUSHER_HAND_OVER, "ring/Horizon", "ring.fence();", "", "unstable"),
-
+      Race.FLUSHER_HAND_OVER,
+      "persist/Fenced",
+      "ring.fence();\n    } catch",
+      "} catch",
+      "unstable"),
   CLOSE_LETS_A_WRITER_RESERVE(
       Race.CLOSE_ON_PMEM,
-      "ring/Space",
-      "cells.updateAndGet(TAIL, tail -> tail | STOPPED);",
-      "",
+      "ring/End",
+      "word.setBits(STOPPED)",
+      "{}",
       "after the mapping was gone|recovered .* and not"),
-
   TRANSACTION_PINS_ONLY_AFTER_RESERVING(
       Race.CHECKPOINT,
       "ring/Appender",
       "lane.pinRelease(Lane.BEGINNING);",
       "",
       "late store|recovered .* and not|LogTruncatedException"),
-
-  NEXT_LEADER_IS_NOT_WOKEN(
-      Race.GROUP_COMMIT, "ring/GroupSync", "wake(leader, Turn.LEAD);", "", "hung|livelock");
+  LEADER_LEAVES_WITHOUT_HANDING_OVER(
+      Race.GROUP_COMMIT,
+      "persist/SyncQueue",
+      "tryLead();\n      handOver();",
+      "tryLead();",
+      "hung|livelock");
 
   /** The race that has to find it. */
   final Race race;

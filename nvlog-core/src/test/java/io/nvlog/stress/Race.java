@@ -13,7 +13,7 @@ enum Race {
   /** On a new log, both writers also have to raise the limit. */
   RESERVATION(Medium.PMEM, 2, rig -> List.of(() -> rig.append(1), () -> rig.append(30))),
 
-  HORIZON(Medium.PMEM, 2, rig -> warm(rig, () -> rig.append(1), rig::flush)),
+  WATERMARKS(Medium.PMEM, 2, rig -> warm(rig, () -> rig.append(1), rig::flush)),
 
   /**
    * The flusher copies a transaction's buffer while its owner adds to it, commits and reuses it.

@@ -4,8 +4,8 @@ import io.nvlog.LogRecord;
 import io.nvlog.Medium;
 import io.nvlog.NvLog;
 import io.nvlog.Transaction;
-import io.nvlog.internal.api.BuilderImpl;
 import io.nvlog.internal.format.Superblock;
+import io.nvlog.internal.log.BuilderImpl;
 import io.nvlog.internal.medium.Disk;
 import io.nvlog.internal.medium.Host;
 import java.io.IOException;
@@ -33,7 +33,7 @@ final class Rig {
   }
 
   private NvLog open() throws IOException {
-    Host host = new Host(diskWith(memory), new ModelScheduler(), new Random(1));
+    Host host = new Host(diskWith(memory), new ModelScheduler(), new Random(1), ModelWorker::new);
     return new BuilderImpl(Path.of("/model.nvlog"), host).fullTimeout(Duration.ZERO).open();
   }
 

@@ -12,6 +12,7 @@ import io.nvlog.internal.format.LogIdentity;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.medium.Device;
+import io.nvlog.internal.store.RingFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -103,6 +104,16 @@ final class WatchedMemory implements Device {
   }
 
   @Override
+  public void note(long offset, long value) {
+    throw new UnsupportedOperationException("no race runs on a medium that keeps claims");
+  }
+
+  @Override
+  public void growTo(long size) {
+    throw new UnsupportedOperationException("the file has its size");
+  }
+
+  @Override
   public void fence() {
     BitSet own = unfenced.remove(Thread.currentThread());
     if (own != null && medium == Medium.PMEM) {
@@ -161,7 +172,7 @@ final class WatchedMemory implements Device {
 
   @Override
   public long size() {
-    return HEADER_LENGTH + FRESH.capacity();
+    return RingFiles.fileSize(FRESH.capacity());
   }
 
   @Override

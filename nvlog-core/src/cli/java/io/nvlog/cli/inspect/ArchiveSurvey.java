@@ -2,7 +2,6 @@ package io.nvlog.cli.inspect;
 
 import io.nvlog.error.LogDamagedException;
 import io.nvlog.error.LogFormatException;
-import io.nvlog.internal.archive.Archive;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.LogIdentity;
 import io.nvlog.internal.format.SegmentHeader;
@@ -11,7 +10,8 @@ import io.nvlog.internal.format.Superblock.ArchiveSetting;
 import io.nvlog.internal.format.Superblock.Checkpoint;
 import io.nvlog.internal.format.SuperblockLayout.Header;
 import io.nvlog.internal.medium.Disk;
-import io.nvlog.internal.recovery.RingFiles;
+import io.nvlog.internal.store.Archive;
+import io.nvlog.internal.store.RingFiles;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -166,7 +166,7 @@ final class ArchiveSurvey {
         Superblock.fresh(identity, RingFiles.DEFAULT_CAPACITY, ArchiveSetting.NONE)
             .withCheckpoint(new Checkpoint(startLsn, startLsn, new byte[0]))
             .withHead(endLsn)
-            .withHorizon(endLsn);
+            .withStable(endLsn);
     return new Subject(
         disk,
         path,

@@ -5,11 +5,11 @@ import io.nvlog.error.ArchiveMismatchException;
 import io.nvlog.error.LogDamagedException;
 import io.nvlog.error.LogFormatException;
 import io.nvlog.error.LogLockedException;
-import io.nvlog.internal.archive.Archive;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.format.SuperblockLayout.Header;
 import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.store.Archive;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -100,7 +100,7 @@ final class RingSurvey {
   private Subject describe(State state, Header header, @Nullable Path folder) throws IOException {
     Superblock block = header.superblock();
     long startLsn = block.checkpoint().retainedLsn();
-    long endLsn = state == State.CRASHED ? header.limit() : block.horizonLsn();
+    long endLsn = state == State.CRASHED ? header.limit() : block.stableLsn();
     List<Extent> extents = new ArrayList<>();
     int segments = 0;
     if (folder != null) {
@@ -125,12 +125,12 @@ final class RingSurvey {
           new Problem(
               folder, "the archive is missing; mount it, or name its place with --archive"));
     }
-    if (state != State.IN_USE && archive.endLsn(0) > block.horizonLsn()) {
+    if (state != State.IN_USE && archive.endLsn(0) > block.stableLsn()) {
       problems.add(
           new Problem(
               file,
               "the archive reaches LSN %d, but the ring only %d; the ring is an old copy"
-                  .formatted(archive.endLsn(0), block.horizonLsn())));
+                  .formatted(archive.endLsn(0), block.stableLsn())));
     }
   }
 }

@@ -1,11 +1,11 @@
 package io.nvlog.cli.inspect;
 
 import io.nvlog.error.LogFormatException;
-import io.nvlog.internal.archive.Archive;
 import io.nvlog.internal.format.SegmentHeader;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.SuperblockLayout.Header;
 import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.store.Archive;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

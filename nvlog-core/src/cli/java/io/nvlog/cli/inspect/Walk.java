@@ -28,7 +28,7 @@ public final class Walk implements Closeable {
   private final ExtentReader bytes;
   private final FrameCursor cursor;
   private final long endLsn;
-  private long horizonLsn;
+  private long stableLsn;
   private boolean pastHole;
 
   /** Hears what a walk finds, in LSN order. */
@@ -62,8 +62,8 @@ public final class Walk implements Closeable {
    * below {@code floorLsn}, which is one. Only from the horizon on can a crash's work be judged.
    */
   public long startFor(long lsn, long floorLsn) throws IOException {
-    long at = Math.min(lsn & -Frame.LINE, horizonLsn());
-    while (at > floorLsn && at < horizonLsn() && !cursor.tryLoad(at, endLsn)) {
+    long at = Math.min(lsn & -Frame.LINE, stableLsn());
+    while (at > floorLsn && at < stableLsn() && !cursor.tryLoad(at, endLsn)) {
       Extent extent = bytes.extentOf(at);
       at = (extent.absence() == null ? at : extent.fromLsn()) - Frame.LINE;
     }
@@ -71,26 +71,26 @@ public final class Walk implements Closeable {
   }
 
   /** Returns the highest horizon that the header or any whole frame names. */
-  private long horizonLsn() throws IOException {
-    if (horizonLsn == 0) {
-      long fromLsn = subject.block().horizonLsn();
-      horizonLsn = fromLsn;
+  private long stableLsn() throws IOException {
+    if (stableLsn == 0) {
+      long fromLsn = subject.block().stableLsn();
+      stableLsn = fromLsn;
       for (long lsn = fromLsn; lsn < endLsn; ) {
         meter.advance("reading the newest part", lsn - fromLsn, endLsn - fromLsn);
         boolean whole = cursor.tryLoad(lsn, endLsn);
         if (whole && cursor.type() != FrameType.GAP) {
-          horizonLsn = Math.max(horizonLsn, cursor.horizonLsn());
+          stableLsn = Math.max(stableLsn, cursor.stableLsn());
         }
         lsn = whole ? cursor.endLsn() : lsn + Frame.LINE;
       }
     }
-    return horizonLsn;
+    return stableLsn;
   }
 
   /** Walks from a frame boundary that is not above the horizon. */
   public void run(String task, long startLsn, Listener listener) throws IOException {
     boolean stopsAtHole = subject.block().run().stopsAtHole(subject.disk().bootId());
-    long durableLsn = horizonLsn();
+    long durableLsn = stableLsn();
     Transactions transactions = new Transactions(startLsn);
     pastHole = false;
     for (long lsn = startLsn; lsn < endLsn; ) {
@@ -129,8 +129,8 @@ public final class Walk implements Closeable {
   private long skipFlaw(long fromLsn, Transactions transactions, Listener listener)
       throws IOException {
     Extent extent = bytes.extentOf(fromLsn);
-    boolean durable = fromLsn < horizonLsn;
-    long boundLsn = Math.min(extent.toLsn(), durable ? horizonLsn : endLsn);
+    boolean durable = fromLsn < stableLsn;
+    long boundLsn = Math.min(extent.toLsn(), durable ? stableLsn : endLsn);
     long toLsn = extent.absence() == null ? fromLsn : extent.toLsn();
     long traceEndLsn = fromLsn;
     while (toLsn < boundLsn && !cursor.tryLoad(toLsn, endLsn)) {

@@ -10,7 +10,6 @@ import io.nvlog.cli.inspect.Meter;
 import io.nvlog.cli.inspect.Subject;
 import io.nvlog.cli.inspect.Walk;
 import io.nvlog.cli.scratch.Scratch;
-import io.nvlog.internal.archive.Archive;
 import io.nvlog.internal.format.LimitWord;
 import io.nvlog.internal.format.LogIdentity;
 import io.nvlog.internal.format.Superblock;
@@ -18,6 +17,7 @@ import io.nvlog.internal.format.Superblock.ArchiveSetting;
 import io.nvlog.internal.format.Superblock.Checkpoint;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.store.Archive;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -134,7 +134,7 @@ public final class NewLog {
         .withCheckpoint(
             new Checkpoint(plan.checkpointLsn(), plan.startLsn(), old.checkpoint().state()))
         .withHead(plan.startLsn())
-        .withHorizon(original.endLsn());
+        .withStable(original.endLsn());
   }
 
   /** The library's own recovery has to agree with the plan. */

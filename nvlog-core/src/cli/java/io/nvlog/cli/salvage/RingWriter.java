@@ -52,7 +52,7 @@ final class RingWriter implements Walk.Listener {
       }
       RingWriter writer = new RingWriter(file, block, plan);
       walk.run("copying", plan.startLsn(), writer);
-      writer.skipTo(block.horizonLsn());
+      writer.skipTo(block.stableLsn());
       writer.flush();
       output.sync();
       return writer.reading;

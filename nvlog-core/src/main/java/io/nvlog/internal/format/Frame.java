@@ -1,5 +1,6 @@
 package io.nvlog.internal.format;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *   0  u64  stamp: LSN ^ salt                  u64  stamp: ~(LSN ^ salt)
  *   8  u32  CRC32C ^ mix(stamp, distance)      u32  mix(stamp, distance)
  *  12  u32  distance: lines back to the        u32  distance: lines to the gap's end
- *           horizon; all ones if too far
+ *           stable LSN; all ones if too far
  *  16  u32  length of the body                 &lt;- the CRC32C covers from here
  *  20  u32  type
  *  24  u64  the transaction's first LSN; 0 in that frame
@@ -79,8 +80,7 @@ public final class Frame {
   /** Starts a frame. Its padding is zeroed, so that no earlier payload leaks into the log. */
   public static void begin(byte[] bytes, int at, FrameType type, int bodyLength) {
     zeroLine(bytes, at + (int) footprint(bodyLength) - LINE);
-    // One store, since the CPU cannot forward two to the checksum's load, which would then stall.
-    Bytes.putLong(bytes, at + LENGTH, (long) type.code << Integer.SIZE | bodyLength);
+    putLengthAndType(bytes, at, type, bodyLength);
   }
 
   /** Links a frame whose body is in place to its transaction, and returns its checksum. */
@@ -104,6 +104,18 @@ public final class Frame {
     return checksum;
   }
 
+  /** Makes a {@link FrameType#BATCH} frame of a body that is in place, and returns its checksum. */
+  public static int finishBatch(byte[] bytes, int bodyLength) {
+    Arrays.fill(bytes, HEADER_LENGTH + bodyLength, (int) footprint(bodyLength), (byte) 0);
+    putLengthAndType(bytes, 0, FrameType.BATCH, bodyLength);
+    return finish(bytes, 0, 0, 0);
+  }
+
+  /** One store, since the CPU cannot forward two to the checksum's load, which would then stall. */
+  private static void putLengthAndType(byte[] bytes, int at, FrameType type, int bodyLength) {
+    Bytes.putLong(bytes, at + LENGTH, (long) type.code << Integer.SIZE | bodyLength);
+  }
+
   private static void zeroLine(byte[] bytes, int at) {
     for (int word = 0; word < LINE; word += Long.BYTES) {
       Bytes.putLong(bytes, at + word, 0);
@@ -111,15 +123,15 @@ public final class Frame {
   }
 
   /** Gives a finished frame its LSN. */
-  public void stamp(byte[] bytes, int at, int checksum, long lsn, long horizonLsn) {
-    long distance = Math.min((lsn - horizonLsn) >>> LINE_SHIFT, UNKNOWN_DISTANCE);
+  public void stamp(byte[] bytes, int at, int checksum, long lsn, long stableLsn) {
+    long distance = Math.min((lsn - stableLsn) >>> LINE_SHIFT, UNKNOWN_DISTANCE);
     putStamp(bytes, at, lsn ^ salt, distance, checksum);
   }
 
   private static void putStamp(byte[] bytes, int at, long stamp, long distance, int checksum) {
     Bytes.putLong(bytes, at + STAMP, stamp);
-    Bytes.putInt(bytes, at + CHECK, checksum ^ mix(stamp, distance));
-    Bytes.putInt(bytes, at + DISTANCE, (int) distance);
+    long check = Integer.toUnsignedLong(checksum ^ mix(stamp, distance));
+    Bytes.putLong(bytes, at + CHECK, distance << Integer.SIZE | check);
   }
 
   private static int mix(long stamp, long distance) {
@@ -196,7 +208,7 @@ public final class Frame {
     return Bytes.getLong(bytes, HEADER_LENGTH);
   }
 
-  static long horizon(byte[] bytes, long lsn) {
+  static long stableLsn(byte[] bytes, long lsn) {
     return distance(bytes) == UNKNOWN_DISTANCE ? 0 : lsn - distance(bytes) * LINE;
   }
 }

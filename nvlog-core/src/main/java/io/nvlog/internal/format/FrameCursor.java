@@ -7,7 +7,8 @@ import java.util.Arrays;
 
 /**
  * Holds one frame at a time. It checks its own copy, so the frame cannot change under it, and a bad
- * page cannot fault inside the checksum. Not thread-safe.
+ * page cannot fault inside the checksum. Within a batch it stands on one record at a time. Not
+ * thread-safe.
  */
 public final class FrameCursor implements Closeable {
   private final Frame layout;
@@ -17,6 +18,11 @@ public final class FrameCursor implements Closeable {
   private FrameType type = FrameType.GAP;
   private long lsn;
   private long endLsn;
+
+  /** In a batch, where the entries of the current and of the last record start. */
+  private int entryAt;
+
+  private int lastEntryAt;
 
   /** Reads from the source, and closes it in the end. */
   public FrameCursor(Frame layout, FrameSource source) {
@@ -28,7 +34,23 @@ public final class FrameCursor implements Closeable {
    * Loads the frame or the gap at an LSN, if a whole one is there that ends by {@code boundLsn}.
    */
   public boolean tryLoad(long at, long boundLsn) throws IOException {
+    return tryLoadHeader(at, boundLsn) && (type == FrameType.GAP || loadBody());
+  }
+
+  /**
+   * Loads only the first line of a frame that this process knows to be whole. That gives its type,
+   * its end and its transaction, for a fraction of the work.
+   */
+  public void skim(long at, long boundLsn) throws IOException {
+    if (!tryLoadHeader(at, boundLsn)) {
+      throw damaged(at);
+    }
+  }
+
+  private boolean tryLoadHeader(long at, long boundLsn) throws IOException {
     lsn = at;
+    entryAt = Frame.HEADER_LENGTH;
+    lastEntryAt = Frame.HEADER_LENGTH;
     endLsn = source.unmarkedGapEnd(at);
     type = FrameType.GAP;
     if (endLsn > at) {
@@ -37,14 +59,14 @@ public final class FrameCursor implements Closeable {
     source.read(at, bytes, 0, Frame.LINE);
     long claimed = layout.lsn(bytes, 0);
     if (claimed == at) {
-      return loadFrame(boundLsn);
+      return isFrameHeader(boundLsn);
     }
     long gapLength = Frame.gapLength(bytes);
     endLsn = at + gapLength;
     return claimed == ~at && gapLength > 0 && endLsn <= boundLsn && Frame.isWholeMarker(bytes);
   }
 
-  private boolean loadFrame(long boundLsn) throws IOException {
+  private boolean isFrameHeader(long boundLsn) {
     FrameType found = Frame.type(bytes);
     int bodyLength = Frame.bodyLength(bytes, 0);
     endLsn = lsn + Frame.footprint(bodyLength);
@@ -55,14 +77,21 @@ public final class FrameCursor implements Closeable {
       return false;
     }
     type = found;
-    int length = Frame.HEADER_LENGTH + bodyLength;
+    return true;
+  }
+
+  private boolean loadBody() throws IOException {
+    int length = Frame.HEADER_LENGTH + Frame.bodyLength(bytes, 0);
     if (length > bytes.length) {
       bytes = Arrays.copyOf(bytes, length + length / 4);
     }
     if (length > Frame.LINE) {
       source.read(lsn + Frame.LINE, bytes, Frame.LINE, length - Frame.LINE);
     }
-    return Frame.isWholeFrame(bytes) && pointsBackwards();
+    if (type == FrameType.BATCH) {
+      lastEntryAt = BatchLayout.lastEntry(bytes, length);
+    }
+    return Frame.isWholeFrame(bytes) && pointsBackwards() && lastEntryAt >= 0;
   }
 
   /** Every walk along the pointers ends, whatever the file holds. */
@@ -95,10 +124,12 @@ public final class FrameCursor implements Closeable {
   }
 
   /**
-   * Returns the first frame boundary at or after any LSN from {@code floorLsn} to {@code boundLsn},
-   * which are boundaries. It looks backwards, since looking forwards would pass over damage.
+   * Returns the start of the first frame at or after any LSN from {@code floorLsn} to {@code
+   * boundLsn}, which are frame boundaries. A batch counts as being where its last record is, so it
+   * may start before the target. This looks backwards, since looking forwards would pass over
+   * damage.
    */
-  public long boundaryAtOrAfter(long target, long floorLsn, long boundLsn) throws IOException {
+  public long frameAtOrAfter(long target, long floorLsn, long boundLsn) throws IOException {
     if (target <= floorLsn || target >= boundLsn) {
       return Math.max(target, floorLsn);
     }
@@ -112,6 +143,9 @@ public final class FrameCursor implements Closeable {
     }
     while (at < target) {
       load(at, boundLsn);
+      if (lastRecordLsn() >= target) {
+        break;
+      }
       at = endLsn;
     }
     return at;
@@ -132,7 +166,26 @@ public final class FrameCursor implements Closeable {
     return lsn;
   }
 
-  /** Returns where the next one starts. */
+  /** Returns the LSN of the current record, which is the frame's own except inside a batch. */
+  public long recordLsn() {
+    return lsn + entryAt - Frame.HEADER_LENGTH;
+  }
+
+  /** Returns the LSN of the frame's last record. If the frame commits, that is the commit LSN. */
+  public long lastRecordLsn() {
+    return lsn + lastEntryAt - Frame.HEADER_LENGTH;
+  }
+
+  /** Moves to the next record of a batch, or returns false if the frame has no more. */
+  public boolean nextRecord() {
+    if (entryAt == lastEntryAt) {
+      return false;
+    }
+    entryAt = payloadOffset() + payloadLength();
+    return true;
+  }
+
+  /** Returns where the next frame starts. */
   public long endLsn() {
     return endLsn;
   }
@@ -153,8 +206,8 @@ public final class FrameCursor implements Closeable {
   }
 
   /** Returns an LSN below which everything was on stable storage when it was written. */
-  public long horizonLsn() {
-    return Frame.horizon(bytes, lsn);
+  public long stableLsn() {
+    return Frame.stableLsn(bytes, lsn);
   }
 
   /** Returns the array that holds it, until the next load. */
@@ -162,13 +215,19 @@ public final class FrameCursor implements Closeable {
     return bytes;
   }
 
-  /** Returns where the application's bytes start in {@link #bytes()}. */
+  /** Returns where the payload of the current record starts in {@link #bytes()}. */
   public int payloadOffset() {
+    if (type == FrameType.BATCH) {
+      return entryAt + BatchLayout.PREFIX_LENGTH;
+    }
     return Frame.HEADER_LENGTH + (type.takesBack() ? Frame.UNDO_NEXT_LENGTH : 0);
   }
 
-  /** Returns how many of those there are. */
+  /** Returns the length of that payload. */
   public int payloadLength() {
+    if (type == FrameType.BATCH) {
+      return BatchLayout.payloadLength(bytes, entryAt);
+    }
     return Frame.HEADER_LENGTH + Frame.bodyLength(bytes, 0) - payloadOffset();
   }
 

@@ -27,11 +27,14 @@ public enum FrameType {
   /** Ends a transaction that did not commit, and has nothing left to undo. */
   ABORT(7),
 
+  /** Several records that are a whole, committed transaction; see {@link BatchLayout}. */
+  BATCH(8),
+
   /** Space that holds nothing. It has a layout of its own, and no code. */
   GAP(0);
 
   private static final @Nullable FrameType[] BY_CODE = {
-    null, SINGLE, RECORD, UPDATE, COMPENSATION, ROLLBACK, COMMIT, ABORT
+    null, SINGLE, RECORD, UPDATE, COMPENSATION, ROLLBACK, COMMIT, ABORT, BATCH
   };
 
   final int code;
@@ -44,9 +47,14 @@ public enum FrameType {
     return code >= 0 && code < BY_CODE.length ? BY_CODE[code] : null;
   }
 
-  /** Tells whether the frame holds a payload that the application appended. */
+  /** Tells whether the frame is a whole, committed transaction. */
+  public boolean standsAlone() {
+    return this == SINGLE || this == BATCH;
+  }
+
+  /** Tells whether the frame holds one or more payloads that the application appended. */
   public boolean isRecord() {
-    return this == SINGLE || this == RECORD || this == UPDATE;
+    return standsAlone() || this == RECORD || this == UPDATE;
   }
 
   /** Tells whether the frame's body starts with an undo-next LSN. */
@@ -56,7 +64,7 @@ public enum FrameType {
 
   /** Tells whether the frame commits its transaction. */
   public boolean commits() {
-    return this == SINGLE || this == COMMIT;
+    return standsAlone() || this == COMMIT;
   }
 
   /** Tells whether the frame is the last of its transaction. */

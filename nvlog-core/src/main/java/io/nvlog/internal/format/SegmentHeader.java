@@ -16,7 +16,8 @@ import java.nio.file.Path;
  *  16  24 bytes  identity: id and salt
  *  40  u64  first LSN
  *  48  u64  end LSN
- *  56  u64  zero
+ *  56  u32  required features, as in {@link Extensions}
+ *  60  u32  zero
  * </pre>
  */
 public record SegmentHeader(LogIdentity identity, long fromLsn, long toLsn) {
@@ -29,6 +30,7 @@ public record SegmentHeader(LogIdentity identity, long fromLsn, long toLsn) {
   private static final int IDENTITY = 16;
   private static final int FROM = IDENTITY + LogIdentity.LENGTH;
   private static final int TO = FROM + Long.BYTES;
+  private static final int FEATURES = TO + Long.BYTES;
 
   /** Returns the header's bytes. */
   public byte[] encode() {
@@ -52,7 +54,7 @@ public record SegmentHeader(LogIdentity identity, long fromLsn, long toLsn) {
     if (!hasMagic(bytes) || Bytes.getInt(bytes, CRC) != Bytes.crc(bytes, FORMAT, LENGTH - FORMAT)) {
       throw new LogDamagedException(file, lsn, "the file's header is unreadable");
     }
-    SuperblockLayout.checkVersion(file, Bytes.getInt(bytes, FORMAT));
+    Extensions.checkReadable(file, Bytes.getInt(bytes, FORMAT), Bytes.getInt(bytes, FEATURES));
     return new SegmentHeader(
         LogIdentity.read(bytes, IDENTITY), Bytes.getLong(bytes, FROM), Bytes.getLong(bytes, TO));
   }

@@ -13,7 +13,8 @@ import java.nio.file.Path;
  * @param archive where the archive is; the empty folder means none
  * @param checkpoint the newest checkpoint
  * @param headLsn where the ring starts
- * @param horizonLsn everything below is whole and on stable storage; the end, after a clean close
+ * @param stableLsn everything below is whole and on stable storage; the end, after a clean close
+ * @param extensions the format version, and what later releases add
  */
 public record Superblock(
     LogIdentity identity,
@@ -22,7 +23,8 @@ public record Superblock(
     ArchiveSetting archive,
     Checkpoint checkpoint,
     long headLsn,
-    long horizonLsn) {
+    long stableLsn,
+    Extensions extensions) {
 
   /** The LSN of a log's first frame. */
   public static final long FIRST_LSN = LimitWord.GRAIN;
@@ -44,11 +46,22 @@ public record Superblock(
     /** Commits did not wait, and each was durable by itself. */
     STEP_OVER,
 
-    /** Commits were only in memory: step over on the same boot, and stop on any other. */
+    /** Format 1 only: as {@link #STEP_OVER_CLAIMED}, with no claims to go by. */
     STEP_OVER_ON_SAME_BOOT,
 
     /** Commits were only in memory, and each waited for all before it to be there. */
-    STOP_UNSYNCED;
+    STOP_UNSYNCED,
+
+    /**
+     * Commits were only in memory, and did not wait. On the same boot, step over what the {@link
+     * ClaimPage} shows a writer to have died in. Stop at any other hole, and on any other boot.
+     */
+    STEP_OVER_CLAIMED;
+
+    /** Tells whether acknowledged commits were only in memory. */
+    public boolean wasUnsynced() {
+      return this == STEP_OVER_ON_SAME_BOOT || this == STOP_UNSYNCED || this == STEP_OVER_CLAIMED;
+    }
 
     /** Tells whether no commit was acknowledged while there was a hole before it. */
     public boolean stops() {
@@ -67,8 +80,7 @@ public record Superblock(
     /** Tells whether commits that were only in memory may be gone, as seen from a boot. */
     public boolean machineCrashAssumed(long currentBootId) {
       boolean sameBoot = currentBootId != 0 && currentBootId == bootId;
-      return !sameBoot
-          && (atHole == AtHole.STEP_OVER_ON_SAME_BOOT || atHole == AtHole.STOP_UNSYNCED);
+      return !sameBoot && atHole.wasUnsynced();
     }
 
     /** Tells whether a recovery on a boot drops all that follows the first hole. */
@@ -117,7 +129,8 @@ public record Superblock(
   public static Superblock fresh(LogIdentity identity, long capacity, ArchiveSetting archive) {
     Checkpoint none = new Checkpoint(FIRST_LSN, FIRST_LSN, new byte[0]);
     Run closed = new Run(AtHole.CLOSED, 0, 0);
-    return new Superblock(identity, capacity, closed, archive, none, FIRST_LSN, FIRST_LSN);
+    return new Superblock(
+        identity, capacity, closed, archive, none, FIRST_LSN, FIRST_LSN, Extensions.NONE);
   }
 
   /** Tells whether the last writer closed the log. */
@@ -128,33 +141,51 @@ public record Superblock(
   /** Returns a copy for a closed log in a new file of another size. */
   public Superblock resized(long bytes) {
     return new Superblock(
-        identity, bytes, new Run(AtHole.CLOSED, 0, 0), archive, checkpoint, headLsn, horizonLsn);
+        identity,
+        bytes,
+        new Run(AtHole.CLOSED, 0, 0),
+        archive,
+        checkpoint,
+        headLsn,
+        stableLsn,
+        extensions);
   }
 
-  /** Returns a copy for a writer that starts. */
+  /** Returns a copy for a writer that starts, in the format version that this release writes. */
   public Superblock withRun(Run newRun, ArchiveSetting newArchive) {
-    return new Superblock(identity, capacity, newRun, newArchive, checkpoint, headLsn, horizonLsn);
+    return new Superblock(
+        identity,
+        capacity,
+        newRun,
+        newArchive,
+        checkpoint,
+        headLsn,
+        stableLsn,
+        extensions.upgraded());
   }
 
   /** Returns a copy for a log that was closed, and ends at an LSN. */
   public Superblock closedAt(long endLsn) {
-    return withRun(new Run(AtHole.CLOSED, 0, run.fileIdentity()), archive).withHorizon(endLsn);
+    return withRun(new Run(AtHole.CLOSED, 0, run.fileIdentity()), archive).withStable(endLsn);
   }
 
   /** Returns a copy with another checkpoint. */
   public Superblock withCheckpoint(Checkpoint newCheckpoint) {
-    return new Superblock(identity, capacity, run, archive, newCheckpoint, headLsn, horizonLsn);
+    return new Superblock(
+        identity, capacity, run, archive, newCheckpoint, headLsn, stableLsn, extensions);
   }
 
   /** Returns a copy whose head is at least at an LSN. */
   public Superblock withHead(long lsn) {
     long head = Math.max(lsn, headLsn);
-    return new Superblock(identity, capacity, run, archive, checkpoint, head, horizonLsn);
+    return new Superblock(
+        identity, capacity, run, archive, checkpoint, head, stableLsn, extensions);
   }
 
-  /** Returns a copy whose horizon is at least at an LSN. */
-  public Superblock withHorizon(long lsn) {
-    long horizon = Math.max(lsn, horizonLsn);
-    return new Superblock(identity, capacity, run, archive, checkpoint, headLsn, horizon);
+  /** Returns a copy whose stable LSN is at least at an LSN. */
+  public Superblock withStable(long lsn) {
+    long stable = Math.max(lsn, stableLsn);
+    return new Superblock(
+        identity, capacity, run, archive, checkpoint, headLsn, stable, extensions);
   }
 }

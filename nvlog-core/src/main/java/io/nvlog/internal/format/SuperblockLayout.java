@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,25 +26,26 @@ import org.jspecify.annotations.Nullable;
  *    24  24 bytes  identity: id and salt
  *    48  u64  capacity
  *    56  u64  head
- *    64  u64  horizon
+ *    64  u64  stable LSN
  *    72  u64  checkpoint
  *    80  u64  oldest frame needed
  *    88  u64  boot id
  *    96  u64  file identity
  *   104  u32  at a hole: 0 closed, 1 stop, 2 step over, 3 step over on the same boot,
- *             4 stop, and commits were not synced
+ *             4 stop, and commits were not synced, 5 step over what a writer had claimed
  *   108  u32  1 if the archive is kept
  *   112  u32  length of the checkpoint's state
  *   116  u32  CRC32C of that state
  *   120  u32  length of the archive's path
- *   128       that path, in UTF-8
+ *   124  u32  required features
+ *   128       that path, in UTF-8, and then the sections of {@link Extensions}
  *  4032  u64  the {@link LimitWord}, which changes by itself
  *  4096       the checkpoint's state
  * </pre>
  */
 public final class SuperblockLayout {
-  /** The version of the format of rings and archives. */
-  public static final int VERSION = 1;
+  /** The format version that this release writes, in rings and archives. */
+  public static final int VERSION = 2;
 
   /** The bytes of one copy. */
   public static final int COPY_LENGTH = 64 << 10;
@@ -64,7 +66,7 @@ public final class SuperblockLayout {
   private static final int IDENTITY = 24;
   private static final int CAPACITY = 48;
   private static final int HEAD = 56;
-  private static final int HORIZON = 64;
+  private static final int STABLE = 64;
   private static final int CHECKPOINT = 72;
   private static final int RETAINED = 80;
   private static final int BOOT_ID = 88;
@@ -74,6 +76,7 @@ public final class SuperblockLayout {
   private static final int STATE_LENGTH = 112;
   private static final int STATE_CRC = 116;
   private static final int PATH_LENGTH = 120;
+  private static final int FEATURES = 124;
   private static final int PATH = 128;
 
   /** The most bytes in an archive's path. */
@@ -86,7 +89,8 @@ public final class SuperblockLayout {
           AtHole.STOP,
           AtHole.STEP_OVER,
           AtHole.STEP_OVER_ON_SAME_BOOT,
-          AtHole.STOP_UNSYNCED);
+          AtHole.STOP_UNSYNCED,
+          AtHole.STEP_OVER_CLAIMED);
 
   private SuperblockLayout() {}
 
@@ -108,12 +112,13 @@ public final class SuperblockLayout {
     byte[] state = block.checkpoint().state();
     byte[] path = block.archive().folder().getBytes(UTF_8);
     Bytes.putLong(bytes, 0, MAGIC);
-    Bytes.putInt(bytes, FORMAT, VERSION);
+    Bytes.putInt(bytes, FORMAT, block.extensions().version());
+    Bytes.putInt(bytes, FEATURES, block.extensions().requiredFeatures());
     Bytes.putLong(bytes, SEQUENCE, sequence);
     block.identity().write(bytes, IDENTITY);
     Bytes.putLong(bytes, CAPACITY, block.capacity());
     Bytes.putLong(bytes, HEAD, block.headLsn());
-    Bytes.putLong(bytes, HORIZON, block.horizonLsn());
+    Bytes.putLong(bytes, STABLE, block.stableLsn());
     Bytes.putLong(bytes, CHECKPOINT, block.checkpoint().lsn());
     Bytes.putLong(bytes, RETAINED, block.checkpoint().retainedLsn());
     Bytes.putLong(bytes, BOOT_ID, block.run().bootId());
@@ -124,6 +129,7 @@ public final class SuperblockLayout {
     Bytes.putInt(bytes, STATE_CRC, Bytes.crc(state, 0, state.length));
     Bytes.putInt(bytes, PATH_LENGTH, path.length);
     System.arraycopy(path, 0, bytes, PATH, path.length);
+    block.extensions().writeSections(bytes, PATH + path.length);
     Bytes.putInt(bytes, CRC, fieldsChecksum(bytes));
     return bytes;
   }
@@ -138,7 +144,7 @@ public final class SuperblockLayout {
   /** Returns the whole header of a closed log. */
   public static byte[] encodeHeader(Superblock block) {
     byte[] header = Arrays.copyOf(encodeFields(block, 1), HEADER_LENGTH);
-    byte[] limit = encodeLimit(block, LimitWord.roundUp(block.horizonLsn()));
+    byte[] limit = encodeLimit(block, LimitWord.roundUp(block.stableLsn()));
     byte[] state = block.checkpoint().state();
     System.arraycopy(limit, 0, header, LIMIT_OFFSET, limit.length);
     System.arraycopy(state, 0, header, STATE_OFFSET, state.length);
@@ -180,14 +186,6 @@ public final class SuperblockLayout {
     return Bytes.getLong(copy, 0) == MAGIC;
   }
 
-  static void checkVersion(Path file, int version) throws LogFormatException {
-    if (version != VERSION) {
-      throw new LogFormatException(
-          file,
-          "it has format version " + version + ", and this nvlog reads " + VERSION + "; upgrade");
-    }
-  }
-
   private static long sequence(byte[] copy) {
     return Bytes.getLong(copy, SEQUENCE);
   }
@@ -198,14 +196,16 @@ public final class SuperblockLayout {
 
   private static long decodeLimit(Superblock block, byte[] copy) {
     long limit = LimitWord.decode(Bytes.getLong(copy, LIMIT_OFFSET), block.identity().salt());
-    return limit >= block.horizonLsn() && limit <= block.headLsn() + block.capacity() ? limit : -1;
+    return limit >= block.stableLsn() && limit <= block.headLsn() + block.capacity() ? limit : -1;
   }
 
   private static @Nullable Superblock decode(Path file, byte[] copy) throws LogFormatException {
     if (!hasMagic(copy) || Bytes.getInt(copy, CRC) != fieldsChecksum(copy)) {
       return null;
     }
-    checkVersion(file, Bytes.getInt(copy, FORMAT));
+    int version = Bytes.getInt(copy, FORMAT);
+    int features = Bytes.getInt(copy, FEATURES);
+    Extensions.checkReadable(file, version, features);
     int atHole = Bytes.getInt(copy, AT_HOLE);
     int stateLength = Bytes.getInt(copy, STATE_LENGTH);
     int pathLength = Bytes.getInt(copy, PATH_LENGTH);
@@ -213,6 +213,11 @@ public final class SuperblockLayout {
         || !within(stateLength, 0, COPY_LENGTH - STATE_OFFSET)
         || !within(pathLength, 0, MAX_PATH_LENGTH)
         || Bytes.getInt(copy, STATE_CRC) != Bytes.crc(copy, STATE_OFFSET, stateLength)) {
+      return null;
+    }
+    SortedMap<Integer, byte[]> sections =
+        Extensions.readSections(copy, PATH + pathLength, LIMIT_OFFSET);
+    if (sections == null) {
       return null;
     }
     Superblock block =
@@ -230,21 +235,22 @@ public final class SuperblockLayout {
                 Bytes.getLong(copy, RETAINED),
                 Arrays.copyOfRange(copy, STATE_OFFSET, STATE_OFFSET + stateLength)),
             Bytes.getLong(copy, HEAD),
-            Bytes.getLong(copy, HORIZON));
+            Bytes.getLong(copy, STABLE),
+            new Extensions(version, features, sections));
     return isConsistent(block) ? block : null;
   }
 
   private static boolean isConsistent(Superblock block) {
     long head = block.headLsn();
-    long horizon = block.horizonLsn();
+    long stable = block.stableLsn();
     long retained = block.checkpoint().retainedLsn();
     return within(block.capacity(), Superblock.MIN_CAPACITY, Superblock.MAX_CAPACITY)
         && block.capacity() % LimitWord.GRAIN == 0
-        && (head | horizon | retained) % Frame.LINE == 0
+        && (head | stable | retained) % Frame.LINE == 0
         && within(head, Superblock.FIRST_LSN, MAX_LSN)
-        && within(horizon, head, head + block.capacity())
-        && within(block.checkpoint().lsn(), Superblock.FIRST_LSN, horizon)
-        && within(retained, block.archive().exists() ? Superblock.FIRST_LSN : head, horizon)
+        && within(stable, head, head + block.capacity())
+        && within(block.checkpoint().lsn(), Superblock.FIRST_LSN, stable)
+        && within(retained, block.archive().exists() ? Superblock.FIRST_LSN : head, stable)
         && (block.archive().exists() || !block.archive().keep())
         && block.archive().folder().indexOf('\0') < 0;
   }

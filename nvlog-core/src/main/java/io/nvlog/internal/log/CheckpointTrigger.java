@@ -1,11 +1,6 @@
 package io.nvlog.internal.log;
 
 import io.nvlog.internal.format.Superblock;
-import io.nvlog.internal.medium.Scheduler;
-import io.nvlog.internal.recovery.OpenedLog;
-import io.nvlog.internal.ring.Space;
-import io.nvlog.internal.ring.Status;
-import io.nvlog.internal.ring.Superblocks;
 import java.io.IOException;
 
 /** Decides when the application is asked for a checkpoint. It runs on one thread. */
@@ -13,46 +8,43 @@ final class CheckpointTrigger implements IoAction {
   /** Writers that wait wake the trigger all the time, and the listener must not be flooded. */
   private static final long REMINDER_NANOS = 100_000_000;
 
-  private final Superblocks superblocks;
-  private final Status status;
-  private final Space space;
-  private final Scheduler scheduler;
+  private final RunningLog log;
   private final long thresholdBytes;
   private final long startLsn;
   private final IoAction listener;
 
-  private long answeredCheckpointLsn = -1;
   private long askedCheckpointLsn = -1;
   private long askedNanos;
 
-  CheckpointTrigger(
-      OpenedLog log, Space space, Scheduler scheduler, double fraction, IoAction listener) {
-    this.superblocks = log.superblocks();
-    this.status = log.status();
-    this.space = space;
-    this.scheduler = scheduler;
-    this.thresholdBytes = (long) (fraction * log.ring().capacity());
-    this.startLsn = space.tail();
+  /** The checkpoint and the end of the log at the last call that returned. */
+  private long answeredCheckpointLsn = -1;
+
+  private long answeredEndLsn;
+
+  CheckpointTrigger(RunningLog log, double fraction, IoAction listener) {
+    this.log = log;
+    this.thresholdBytes = (long) (fraction * log.opened.ring().capacity());
+    this.startLsn = log.end.lsn();
     this.listener = listener;
   }
 
   @Override
   public void run() throws IOException {
-    Superblock block = superblocks.current();
+    Superblock block = log.opened.superblocks().current();
     long checkpointLsn = block.checkpoint().lsn();
-    long tail = space.tail();
-    boolean due =
-        tail > startLsn
-            && tail - checkpointLsn >= thresholdBytes
-            && checkpointLsn != answeredCheckpointLsn;
-    boolean starved = !block.archive().exists() && space.takeShortage();
-    boolean askedJustNow =
-        checkpointLsn == askedCheckpointLsn && scheduler.nanoTime() - askedNanos < REMINDER_NANOS;
-    if ((due || starved) && !askedJustNow && !status.isStopped()) {
+    long endLsn = log.end.lsn();
+    // A call that moved no checkpoint is repeated once the log has grown by as much again.
+    long sinceLsn = checkpointLsn == answeredCheckpointLsn ? answeredEndLsn : checkpointLsn;
+    boolean due = endLsn > startLsn && endLsn - sinceLsn >= Math.max(1, thresholdBytes);
+    boolean starved = !block.archive().exists() && log.backpressure.takeShortage();
+    long now = log.host.scheduler().nanoTime();
+    boolean askedJustNow = checkpointLsn == askedCheckpointLsn && now - askedNanos < REMINDER_NANOS;
+    if ((due || starved) && !askedJustNow && !log.status.isStopped()) {
       askedCheckpointLsn = checkpointLsn;
-      askedNanos = scheduler.nanoTime();
+      askedNanos = now;
       listener.run();
       answeredCheckpointLsn = checkpointLsn;
+      answeredEndLsn = endLsn;
     }
   }
 }

@@ -36,11 +36,14 @@ public final class Commits implements Closeable {
       throws IOException {
     while (position < beforeLsn) {
       cursor.load(position, boundLsn);
+      if (cursor.lastRecordLsn() >= beforeLsn) {
+        return false;
+      }
       FrameType type = cursor.type();
       long nextLsn = cursor.endLsn();
-      boolean visited = type == FrameType.SINGLE;
+      boolean visited = type.standsAlone();
       if (visited) {
-        visitor.visit(cursor, position, true);
+        Reader.visitEach(cursor, visitor);
       } else if (type == FrameType.COMMIT) {
         visited = chain.visitCommitted(visitor, true);
       }

@@ -4,147 +4,123 @@ import io.nvlog.FlushPolicy;
 import io.nvlog.error.TooLargeException;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameType;
+import io.nvlog.internal.persist.Persistence;
 import io.nvlog.internal.recovery.OpenedLog;
 import io.nvlog.internal.ring.Appender;
 import io.nvlog.internal.ring.Lane;
 import io.nvlog.internal.ring.Lanes;
-import io.nvlog.internal.ring.Space;
 import io.nvlog.internal.ring.Status;
 import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
-/** Writes one-record transactions, and starts the others. */
-public final class Writer {
+/**
+ * Writes the transactions that are one frame, and holds what every kind of write needs. To
+ * <em>insert</em> is to append without waiting; a commit is that and {@link #awaitDurable}.
+ */
+final class Writer {
   final Lanes lanes;
-  final Space space;
   final Appender appender;
+  final AsyncCommits asyncCommits;
   final Status status;
-  final Reader reader;
 
   /** Whether a transaction's records may wait for its commit. */
-  final boolean lazy;
+  final boolean flushesOnCommit;
 
-  /** Whether an open transaction keeps the ring from being freed. */
-  final boolean transactionsPinRing;
-
-  private final AsyncCommits asyncCommits;
+  private final Persistence persistence;
   private final boolean readOnly;
   private final int maxRecordLength;
-  private final AtomicReference<@Nullable List<OpenTransaction>> losers;
-
-  /** How long {@link #appendSingle} waits. */
-  public enum Wait {
-    /** Until the record is stored and fenced. */
-    STORED,
-
-    /** Until it would be recovered. */
-    DURABLE
-  }
+  private final int hiddenChecksumLength;
 
   Writer(
       OpenedLog log,
       RunOptions options,
       Lanes lanes,
-      Space space,
+      Persistence persistence,
       Appender appender,
-      AsyncCommits asyncCommits,
-      Reader reader) {
+      AsyncCommits asyncCommits) {
     this.lanes = lanes;
-    this.space = space;
     this.appender = appender;
-    this.status = log.status();
-    this.reader = reader;
-    this.lazy = options.flushPolicy() == FlushPolicy.ON_COMMIT;
-    this.transactionsPinRing = log.archive() == null;
     this.asyncCommits = asyncCommits;
+    this.status = log.status();
+    this.flushesOnCommit = options.flushPolicy() == FlushPolicy.ON_COMMIT;
+    this.persistence = persistence;
     this.readOnly = options.readOnly();
     this.maxRecordLength = (int) Math.min(log.ring().capacity() / 4, Frame.MAX_PAYLOAD_LENGTH);
-    this.losers =
-        new AtomicReference<>(
-            log.verdict().losers().stream()
-                .map(loser -> OpenTransaction.resume(this, loser))
-                .toList());
+    this.hiddenChecksumLength = persistence.hiddenChecksumLength();
   }
 
-  /** Commits a transaction of one record, and returns its LSN. */
-  public <T> long appendSingle(Copier<T> copier, T source, int from, long length, Wait wait)
-      throws IOException {
+  /** Inserts a transaction of one record, and returns its LSN. */
+  <T> long insert(Copier<T> copier, T source, int from, long length) throws IOException {
     int bodyLength = checkRecord(length);
     Lane lane = lanes.acquire();
     try {
-      long lsn;
-      if (source instanceof byte[] array && appender.prefersArray(bodyLength)) {
-        lsn = appender.appendArray(lane, array, from, bodyLength);
-      } else {
-        int at = lane.beginFrame(FrameType.SINGLE, bodyLength);
-        copier.copy(source, from, lane.bytes(), at + Frame.HEADER_LENGTH, bodyLength);
-        lsn = appender.append(lane, FrameType.SINGLE, 0, 0, 0, false);
-      }
-      if (wait == Wait.DURABLE) {
-        appender.awaitDurable(lane, lsn);
-      }
-      return lsn;
+      lane.beginFrame(FrameType.SINGLE, bodyLength);
+      byte[] frame = lane.bytes();
+      copier.copy(source, from, frame, Frame.HEADER_LENGTH, bodyLength);
+      return appender.appendAlone(lane, frame, Frame.finish(frame, 0, 0, 0), 1, false);
     } finally {
       lanes.release(lane);
     }
   }
 
-  /** Waits until a stored frame would be recovered. */
-  public void awaitDurable(long lsn) throws IOException {
-    if (appender.commitsWait()) {
-      Lane lane = lanes.acquire();
-      try {
-        appender.awaitDurable(lane, lsn);
-      } finally {
-        lanes.release(lane);
-      }
+  /**
+   * As above, for an array, with its checksum hidden behind fences where there are any. The CPU
+   * cannot load the lane's fresh copy until the last append's fence has drained, but it can read
+   * the caller's array. So the checksum comes from there, and is compared later.
+   */
+  long insert(byte[] payload, int from, int length) throws IOException {
+    if (length > hiddenChecksumLength) {
+      return insert(Copier.ARRAY, payload, from, length);
     }
-  }
-
-  /** As {@link #awaitDurable}, for an LSN that a user gave. */
-  public void awaitInserted(long lsn) throws IOException {
-    // The tail's line is contended, so it is read only where a wrong LSN would wait for ever.
-    if (appender.commitsWait() && lsn >= space.tail()) {
-      throw new IllegalArgumentException("LSN " + lsn + " has not been given out");
-    }
-    awaitDurable(lsn);
-  }
-
-  /** Returns a future that gives the LSN of a stored frame once that would be recovered. */
-  public CompletableFuture<Long> whenDurable(long lsn) throws IOException {
-    if (appender.commitsSync()) {
-      return asyncCommits.whenSynced(lsn);
-    }
-    awaitDurable(lsn);
-    return CompletableFuture.completedFuture(lsn);
-  }
-
-  /** Begins a transaction, whose records are undone if it has an undoer and just dropped if not. */
-  public OpenTransaction begin(@Nullable Undoer undoer) throws IOException {
     checkWritable();
-    return new OpenTransaction(this, undoer);
-  }
-
-  /** Hands over, once, the transactions that recovery found unfinished with updates to undo. */
-  List<OpenTransaction> takeLosers() throws IOException {
-    checkWritable();
-    List<OpenTransaction> taken = losers.getAndSet(null);
-    if (taken == null) {
-      throw new IllegalStateException("recovery has run on this log already");
+    Lane lane = lanes.acquire();
+    try {
+      lane.beginFrame(FrameType.SINGLE, length);
+      byte[] frame = lane.bytes();
+      int checksum = Frame.fillSingle(frame, payload, from, length);
+      return appender.appendAlone(lane, frame, checksum, 1, true);
+    } finally {
+      lanes.release(lane);
     }
-    return taken;
   }
 
-  /** Returns the longest payload. */
-  public int maxRecordLength() {
+  /** As above, for a payload in two parts. */
+  long insert(byte[] head, int headLength, byte[] body, int bodyOffset, int bodyLength)
+      throws IOException {
+    int length = checkRecord((long) headLength + bodyLength);
+    Lane lane = lanes.acquire();
+    try {
+      lane.beginFrame(FrameType.SINGLE, length);
+      byte[] frame = lane.bytes();
+      System.arraycopy(head, 0, frame, Frame.HEADER_LENGTH, headLength);
+      System.arraycopy(body, bodyOffset, frame, Frame.HEADER_LENGTH + headLength, bodyLength);
+      return appender.appendAlone(lane, frame, Frame.finish(frame, 0, 0, 0), 1, false);
+    } finally {
+      lanes.release(lane);
+    }
+  }
+
+  /** Inserts a frame that is finished but for its stamp, and returns its LSN. */
+  long insertFrame(byte[] frame, int checksum, int records) throws IOException {
+    Lane lane = lanes.acquire();
+    try {
+      return appender.appendAlone(lane, frame, checksum, records, false);
+    } finally {
+      lanes.release(lane);
+    }
+  }
+
+  /** Waits until a recovery would keep what was inserted at an LSN, and returns the LSN. */
+  long awaitDurable(long lsn) throws IOException {
+    persistence.awaitDurable(lsn + 1);
+    return lsn;
+  }
+
+  int maxRecordLength() {
     return maxRecordLength;
   }
 
   /** Throws unless the log takes writes. */
-  public void checkWritable() throws IOException {
+  void checkWritable() throws IOException {
     status.checkRunning();
     if (readOnly) {
       throw new IllegalStateException(status.file() + " is open read-only");
@@ -154,25 +130,19 @@ public final class Writer {
   /** Throws unless the log takes a payload of this length, and returns the length. */
   int checkRecord(long length) throws IOException {
     checkWritable();
-    if (length < 0) {
-      throw new IllegalArgumentException("a record's length cannot be " + length);
-    }
-    if (length > maxRecordLength) {
-      throw new TooLargeException(
-          status.file(),
-          "a record of %d bytes is over the limit of %d (a quarter of the ring, and at most 64 MiB)"
-              .formatted(length, maxRecordLength));
+    if (length < 0 || length > maxRecordLength) {
+      refuse(length);
     }
     return (int) length;
   }
 
-  /**
-   * Returns how much of an undo budget to prepay. With an archive a transaction can outgrow the
-   * ring, so past a point its compensations wait for the archive as any record does.
-   */
-  long prepayable(long undoBudget) {
-    return transactionsPinRing
-        ? undoBudget
-        : Math.clamp(space.usable() / 4 - space.credit(), 0, undoBudget);
+  private void refuse(long length) throws TooLargeException {
+    if (length < 0) {
+      throw new IllegalArgumentException("a record's length cannot be " + length);
+    }
+    throw new TooLargeException(
+        status.file(),
+        "a record of %d bytes is over the limit of %d (a quarter of the ring, and at most 64 MiB)"
+            .formatted(length, maxRecordLength));
   }
 }

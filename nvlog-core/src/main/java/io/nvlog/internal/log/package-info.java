@@ -1,4 +1,4 @@
-/** A running log: transactions, readers, checkpoints, and the background threads. */
+/** The exported interfaces: transactions, batches, readers and checkpoints. */
 @NullMarked
 package io.nvlog.internal.log;
 

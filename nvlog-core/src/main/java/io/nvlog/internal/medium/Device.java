@@ -30,11 +30,18 @@ public interface Device extends Closeable {
   void store(long offset, byte[] source, int from, int length) throws IOException;
 
   /**
-   * Raises an aligned little-endian word to at least {@code value}, atomically. It counts as a
-   * store by this thread even if another had raised the word first. It may race with {@link
-   * #close}.
+   * Raises an aligned little-endian word to at least {@code value}. It counts as a store by this
+   * thread even if another had raised the word first. Unless {@link #syncBlocks}, it is atomic. It
+   * may race with {@link #close}.
    */
   void raise(long offset, long value) throws IOException;
+
+  /**
+   * Stores an aligned little-endian word in the page cache, after this thread's earlier stores. It
+   * outlives the process, and nothing makes it stable. Not for {@link Medium#FILE}. It may race
+   * with {@link #close}.
+   */
+  void note(long offset, long value);
 
   /**
    * Waits until this thread's stores are in memory, and visible to other threads. It covers one
@@ -42,12 +49,10 @@ public interface Device extends Closeable {
    */
   void fence();
 
-  /** Tells whether {@link #fence} is what persists, and is not free. */
-  default boolean needsFence() {
-    return medium() == Medium.PMEM || medium() == Medium.EMULATED_PMEM;
-  }
-
-  /** Puts a range on stable storage. After one failure, every later call fails. */
+  /**
+   * Puts a range on stable storage. The kernel reports a failed write-back once, to one caller, so
+   * callers take turns, and trust no sync after one has failed.
+   */
   void sync(long offset, long length) throws IOException;
 
   /** Tells whether {@link #sync} can wait for a disk, and is not free. */
@@ -63,6 +68,9 @@ public interface Device extends Closeable {
 
   /** Gives every hole of a sparse file its blocks, so that no later store finds the disk full. */
   void allocate() throws IOException;
+
+  /** Lengthens the file with zeros, durably. Only a new mapping shows them. */
+  void growTo(long size) throws IOException;
 
   /** Takes the page faults of the first lap now, where that needs no disk. */
   void prefault();

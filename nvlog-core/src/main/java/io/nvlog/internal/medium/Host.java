@@ -4,9 +4,17 @@ import java.security.SecureRandom;
 import java.util.random.RandomGenerator;
 
 /** The machine that a log runs on. */
-public record Host(Disk disk, Scheduler scheduler, RandomGenerator random) {
+public record Host(Disk disk, Scheduler scheduler, RandomGenerator random, Workers workers) {
+  private static final Scheduler SYSTEM_SCHEDULER = new SystemScheduler();
+  private static final Workers SYSTEM_WORKERS = new Starter(SYSTEM_SCHEDULER);
+
+  /** Makes a machine that shares its background threads with no other. */
+  public Host(Disk disk, Scheduler scheduler, RandomGenerator random) {
+    this(disk, scheduler, random, new Starter(scheduler));
+  }
+
   /** Returns the real machine. */
   public static Host system() {
-    return new Host(new SystemDisk(), new SystemScheduler(), new SecureRandom());
+    return new Host(new SystemDisk(), SYSTEM_SCHEDULER, new SecureRandom(), SYSTEM_WORKERS);
   }
 }

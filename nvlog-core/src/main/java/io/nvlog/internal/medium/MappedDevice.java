@@ -1,26 +1,16 @@
 package io.nvlog.internal.medium;
 
-import static java.util.Objects.requireNonNull;
-
 import io.nvlog.Durability;
 import io.nvlog.Medium;
 import java.io.IOException;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
 
-/** What the media share: a mapping to read from, and syncs that remember a failure. */
+/** What the media share: a mapping to read from and to sync. */
 abstract sealed class MappedDevice implements Device
     permits FileDevice, JdkDaxDevice, LibpmemDevice, PageCacheDevice {
   final MappedFile mapped;
 
   private final Medium medium;
   private final Backing backing;
-
-  /** The kernel reports a write-back error to one caller only, so syncs take turns. */
-  private final Lock syncLock = new ReentrantLock();
-
-  private @Nullable IOException syncFailure;
 
   /** What holds the file's bytes. */
   enum Backing {
@@ -66,31 +56,24 @@ abstract sealed class MappedDevice implements Device
   }
 
   @Override
-  public final void sync(long offset, long length) throws IOException {
-    if (!syncBlocks()) {
-      return;
+  public void sync(long offset, long length) throws IOException {
+    if (syncBlocks()) {
+      mapped.force(offset, length);
     }
-    syncLock.lock();
-    try {
-      if (syncFailure == null) {
-        writeBack(offset, length);
-        return;
-      }
-    } catch (IOException e) {
-      syncFailure = e;
-    } finally {
-      syncLock.unlock();
-    }
-    throw new IOException(requireNonNull(syncFailure).getMessage(), syncFailure);
-  }
-
-  /** Moves a range from the page cache to the disk. */
-  void writeBack(long offset, long length) throws IOException {
-    mapped.force(offset, length);
   }
 
   @Override
-  public void load(long offset, byte[] target, int from, int length) throws IOException {
+  public final void note(long offset, long value) {
+    mapped.putWord(offset, value);
+  }
+
+  @Override
+  public final void growTo(long size) throws IOException {
+    mapped.growTo(size);
+  }
+
+  @Override
+  public final void load(long offset, byte[] target, int from, int length) throws IOException {
     mapped.load(offset, target, from, length);
   }
 

@@ -27,6 +27,8 @@ final class MappedFile implements Closeable {
   private static final VarHandle WORD =
       ValueLayout.JAVA_LONG.withOrder(ByteOrder.LITTLE_ENDIAN).varHandle();
   private static final int PAGE = 4096;
+  private static final int SLICE_ATTEMPTS = 100;
+  private static final long SLICE_PAUSE_NANOS = 100_000_000;
 
   private final Path path;
   private final Arena arena;
@@ -109,9 +111,17 @@ final class MappedFile implements Closeable {
     return segment;
   }
 
-  /** Returns the descriptor behind a file's mapping. Its position belongs to one user at a time. */
-  RandomAccessFile file() {
-    return requireNonNull(file);
+  /** Writes with a system call, and not through the mapping. */
+  synchronized void write(long offset, byte[] source, int from, int length) throws IOException {
+    RandomAccessFile output = requireNonNull(file);
+    output.seek(offset);
+    output.write(source, from, length);
+  }
+
+  void growTo(long size) throws IOException {
+    byte[] zeros = new byte[Math.toIntExact(size - segment.byteSize())];
+    write(segment.byteSize(), zeros, 0, zeros.length);
+    requireNonNull(file).getFD().sync();
   }
 
   void load(long offset, byte[] target, int from, int length) throws IOException {
@@ -137,6 +147,10 @@ final class MappedFile implements Closeable {
     return (long) WORD.getVolatile(segment, offset);
   }
 
+  void putWord(long offset, long value) {
+    WORD.setRelease(segment, offset, value);
+  }
+
   void raise(long offset, long value) {
     long seen = word(offset);
     while (seen < value && !WORD.compareAndSet(segment, offset, seen, value)) {
@@ -147,9 +161,23 @@ final class MappedFile implements Closeable {
   /** Calls msync, or on a synchronous mapping writes the cache lines back and fences. */
   void force(long offset, long length) throws IOException {
     try {
-      segment.asSlice(offset, length).force();
+      slice(offset, length).force();
     } catch (UncheckedIOException e) {
       throw new IOException(path + ": sync failed: " + e.getMessage(), e);
+    }
+  }
+
+  /** A sync that throws stops its log, which a heap that is full for a moment should not do. */
+  private MemorySegment slice(long offset, long length) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return segment.asSlice(offset, length);
+      } catch (OutOfMemoryError e) {
+        if (attempt == SLICE_ATTEMPTS) {
+          throw e;
+        }
+        LockSupport.parkNanos(SLICE_PAUSE_NANOS);
+      }
     }
   }
 
@@ -177,8 +205,7 @@ final class MappedFile implements Closeable {
     try {
       for (; offset + PAGE <= segment.byteSize(); offset += PAGE) {
         if (isZeroPage(offset)) {
-          file.seek(offset);
-          file.write(zeros);
+          write(offset, zeros, 0, PAGE);
         }
       }
       file.getFD().sync();

@@ -36,12 +36,16 @@ final class SystemScheduler implements Scheduler {
 
   @Override
   public Lock newLock() {
-    return new ReentrantLock(true);
+    return new ProvingLock();
   }
 
   @Override
   public void park(long nanos) {
-    LockSupport.parkNanos(nanos);
+    if (nanos == Long.MAX_VALUE) {
+      LockSupport.park(); // for a virtual thread, a timer costs more than the rest of a commit
+    } else {
+      LockSupport.parkNanos(nanos);
+    }
   }
 
   @Override
@@ -70,5 +74,20 @@ final class SystemScheduler implements Scheduler {
   @Override
   public long nanoTime() {
     return System.nanoTime();
+  }
+
+  /** No stack overflow can come between taking this lock and giving it back. */
+  private static final class ProvingLock extends ReentrantLock {
+    private static final long serialVersionUID = 1;
+
+    ProvingLock() {
+      super(true);
+    }
+
+    @Override
+    public void lock() {
+      StackRoom.prove();
+      super.lock();
+    }
   }
 }

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.nvlog.LsnRange;
 import io.nvlog.error.LogTruncatedException;
-import io.nvlog.internal.archive.Archive;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameSource;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.ring.Ring;
 import io.nvlog.internal.ring.Status;
 import io.nvlog.internal.ring.Superblocks;
+import io.nvlog.internal.store.Archive;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.nio.file.Path;
@@ -66,7 +66,7 @@ public final class LogBytes {
         throw new LogTruncatedException(status.file(), lsn, floorLsn);
       }
       try {
-        return cursor.boundaryAtOrAfter(lsn, floorLsn, boundLsn);
+        return cursor.frameAtOrAfter(lsn, floorLsn, boundLsn);
       } catch (LogTruncatedException e) {
         // The search looks below the LSN, so a checkpoint can overtake it and free nothing wanted.
         if (floorLsn() == floorLsn) {

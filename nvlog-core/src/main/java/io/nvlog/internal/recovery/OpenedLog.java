@@ -1,11 +1,12 @@
 package io.nvlog.internal.recovery;
 
-import io.nvlog.internal.archive.Archive;
 import io.nvlog.internal.format.SuperblockLayout;
+import io.nvlog.internal.medium.Device;
 import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.ring.Ring;
 import io.nvlog.internal.ring.Status;
 import io.nvlog.internal.ring.Superblocks;
+import io.nvlog.internal.store.Archive;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param resources the claims and mappings, to close in the end
  * @param status whether it runs
  * @param ring its ring
+ * @param claimDevice what maps the claim page, if writers have to keep that
  * @param superblocks its superblock
  * @param archive its archive, if it has one
  * @param bytes reads both
@@ -25,6 +27,7 @@ public record OpenedLog(
     Resources resources,
     Status status,
     Ring ring,
+    @Nullable Device claimDevice,
     Superblocks superblocks,
     @Nullable Archive archive,
     LogBytes bytes,
@@ -37,11 +40,20 @@ public record OpenedLog(
     Verdict told =
         new Verdict(
             verdict.endLsn(),
-            verdict.horizonLsn(),
+            verdict.stableLsn(),
             verdict.gaps(),
             verdict.losers(),
             first.verdict.tally());
     return new OpenedLog(
-        resources, status, ring, superblocks, archive, bytes, told, first.found, created);
+        resources,
+        status,
+        ring,
+        claimDevice,
+        superblocks,
+        archive,
+        bytes,
+        told,
+        first.found,
+        created);
   }
 }

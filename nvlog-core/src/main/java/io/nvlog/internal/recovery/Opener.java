@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.nvlog.Medium;
 import io.nvlog.OpenMode;
 import io.nvlog.error.MediumUnavailableException;
-import io.nvlog.internal.archive.Archive;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.LogIdentity;
 import io.nvlog.internal.format.Superblock;
@@ -16,9 +15,14 @@ import io.nvlog.internal.medium.Device;
 import io.nvlog.internal.medium.Disk;
 import io.nvlog.internal.medium.Host;
 import io.nvlog.internal.medium.Resources;
+import io.nvlog.internal.persist.Persistence;
 import io.nvlog.internal.ring.Ring;
 import io.nvlog.internal.ring.Status;
 import io.nvlog.internal.ring.Superblocks;
+import io.nvlog.internal.store.Archive;
+import io.nvlog.internal.store.ArchiveLink;
+import io.nvlog.internal.store.OpenOptions;
+import io.nvlog.internal.store.RingFiles;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
@@ -113,11 +117,13 @@ public final class Opener {
     }
 
     long bootId = disk.bootId();
+    var rule = new HoleRule(header, ringDevice::load, ringDevice.size(), bootId);
     Verdict verdict;
     try (FrameCursor cursor = bytes.cursor()) {
-      verdict = new Scan(cursor, block, header.limit(), bootId).run();
+      verdict = new Scan(cursor, block, header.limit(), rule).run();
     }
 
+    Device claimDevice = null;
     if (options.readOnly()) {
       bytes.pretendSealed(verdict.gaps());
     } else {
@@ -130,14 +136,36 @@ public final class Opener {
       if (archive != null) {
         tidy(archive, block);
       }
+      AtHole atHole = Persistence.atHole(ringDevice.medium(), bootId);
+      if (atHole == AtHole.STEP_OVER_CLAIMED) {
+        claimDevice = withClaimPage(ringDevice, block.capacity());
+      }
       // Last, because it changes how a later recovery would read whatever is not sealed.
-      var run = new Superblock.Run(atHole(ringDevice.medium(), bootId), bootId, fileIdentity);
+      var run = new Superblock.Run(atHole, bootId, fileIdentity);
       var setting = archiveLink.setting(block.archive());
-      superblocks.update(old -> old.withRun(run, setting).withHorizon(verdict.endLsn()));
+      superblocks.update(old -> old.withRun(run, setting).withStable(verdict.endLsn()));
       ringDevice.prefault();
     }
     return new OpenedLog(
-        resources, status, ring, superblocks, archive, bytes, verdict, header, created);
+        resources,
+        status,
+        ring,
+        claimDevice,
+        superblocks,
+        archive,
+        bytes,
+        verdict,
+        header,
+        created);
+  }
+
+  /** Returns a mapping that reaches the claim page, which a file of format 1 has yet to get. */
+  private Device withClaimPage(Device device, long capacity) throws IOException {
+    if (device.size() >= RingFiles.fileSize(capacity)) {
+      return device;
+    }
+    device.growTo(RingFiles.fileSize(capacity));
+    return map();
   }
 
   private void tidy(Archive archive, Superblock block) throws IOException {
@@ -147,15 +175,5 @@ public final class Opener {
       archive.deleteBelow(block.checkpoint().retainedLsn());
     }
     disk.syncFolder(archive.folder());
-  }
-
-  /** With no boot id, a dead writer's hole looks like a lost page, so no commit may pass a hole. */
-  private static AtHole atHole(Medium medium, long bootId) {
-    return switch (medium) {
-      case PMEM -> AtHole.STEP_OVER;
-      case FILE, AUTO -> AtHole.STOP;
-      case EMULATED_PMEM, PAGE_CACHE ->
-          bootId == 0 ? AtHole.STOP_UNSYNCED : AtHole.STEP_OVER_ON_SAME_BOOT;
-    };
   }
 }

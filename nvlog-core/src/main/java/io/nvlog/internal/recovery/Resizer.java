@@ -8,6 +8,8 @@ import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.medium.Host;
 import io.nvlog.internal.monitor.Messages;
 import io.nvlog.internal.ring.Space;
+import io.nvlog.internal.store.OpenOptions;
+import io.nvlog.internal.store.RingFiles;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;

@@ -16,16 +16,16 @@ import java.util.Map;
  * nothing, and its memory grows only with the transactions that are open at one time.
  *
  * <pre>
- *  at an LSN                                    below the horizon   above it
+ *  at an LSN                                    below stable LSN    above it
  *  a whole frame, chained to its transaction    keep                keep (*)
  *  a whole frame whose predecessor was lost     damage              drop
  *  a gap marker                                 skip the gap        skip the gap
  *  anything else                                damage              a hole: try the next line
  *
- *  (*) dropped if a hole came before it and the log stops at holes
+ *  (*) dropped if a hole came before it, and the {@link HoleRule} cuts the log off there
  * </pre>
  *
- * The horizon is the highest that the superblock or any whole frame names.
+ * The stable LSN is the highest that the superblock or any whole frame names.
  */
 final class Scan {
   private static final long NO_GAP = -1;
@@ -33,14 +33,15 @@ final class Scan {
   private final FrameCursor cursor;
   private final Superblock block;
   private final long endLsn;
-  private final boolean machineCrashAssumed;
-  private final boolean stopsAtHole;
+  private final HoleRule rule;
 
   private final Map<Long, Chain> open = new LinkedHashMap<>();
   private final List<LsnRange> gaps = new ArrayList<>();
   private final List<LsnRange> dropped = new ArrayList<>();
-  private long horizonLsn;
+  private long stableLsn;
   private long firstDropLsn = Long.MAX_VALUE;
+  private long cutLsn = Long.MAX_VALUE;
+  private long lastFrameEndLsn;
   private long gapFromLsn = NO_GAP;
   private long lastTraceEndLsn;
   private long committed;
@@ -54,13 +55,12 @@ final class Scan {
     boolean undoable;
   }
 
-  Scan(FrameCursor cursor, Superblock block, long limit, long bootId) {
+  Scan(FrameCursor cursor, Superblock block, long limit, HoleRule rule) {
     this.cursor = cursor;
     this.block = block;
-    this.endLsn = block.closedCleanly() ? block.horizonLsn() : limit;
-    this.horizonLsn = block.horizonLsn();
-    this.machineCrashAssumed = block.run().machineCrashAssumed(bootId);
-    this.stopsAtHole = block.run().stopsAtHole(bootId);
+    this.endLsn = block.closedCleanly() ? block.stableLsn() : limit;
+    this.stableLsn = block.stableLsn();
+    this.rule = rule;
   }
 
   Verdict run() throws IOException {
@@ -70,13 +70,16 @@ final class Scan {
         lsn = cursor.endLsn();
       } else {
         drop(lsn);
+        if (lsn < cutLsn) {
+          cutLsn = Math.min(cutLsn, rule.cutLsn(lsn));
+        }
         if (cursor.isTorn()) {
           torn++;
           lastTraceEndLsn = lsn + Frame.LINE;
         }
         lsn += Frame.LINE;
       }
-      if (firstDropLsn < horizonLsn) {
+      if (firstDropLsn < stableLsn) {
         throw cursor.damaged(firstDropLsn);
       }
     }
@@ -87,16 +90,17 @@ final class Scan {
 
   private void visitWhole() {
     long lsn = cursor.lsn();
-    boolean cutOff = stopsAtHole && firstDropLsn < lsn;
+    boolean cutOff = lsn >= cutLsn;
     if (cursor.type() == FrameType.GAP) {
-      // Above the horizon, it is the seal of a recovery that crashed before it was done.
-      if (!cutOff && lsn >= block.horizonLsn()) {
+      // Above the stable LSN, it is the seal of a recovery that crashed before it was done.
+      if (!cutOff && lsn >= block.stableLsn()) {
         endGap(lsn, lsn);
         gaps.add(new LsnRange(lsn, cursor.endLsn()));
       }
       return;
     }
-    horizonLsn = Math.max(horizonLsn, cursor.horizonLsn());
+    stableLsn = Math.max(stableLsn, cursor.stableLsn());
+    lastFrameEndLsn = cursor.endLsn();
     if (cutOff || !extendChain()) {
       drop(lsn);
       orphaned++;
@@ -104,7 +108,7 @@ final class Scan {
       return;
     }
     endGap(lsn, lsn);
-    if (cursor.type().commits() && lsn >= block.checkpoint().lsn()) {
+    if (cursor.type().commits() && cursor.lastRecordLsn() >= block.checkpoint().lsn()) {
       committed++;
     }
   }
@@ -112,7 +116,7 @@ final class Scan {
   /** Adds the frame to its transaction, unless the frame before it there was lost. */
   private boolean extendChain() {
     FrameType type = cursor.type();
-    if (type == FrameType.SINGLE) {
+    if (type.standsAlone()) {
       return true;
     }
     Long id = cursor.transactionId();
@@ -169,9 +173,9 @@ final class Scan {
             losers.add(new Verdict.Loser(id, chain.lastLsn, chain.undoBudget));
           }
         });
+    boolean cacheLost = rule.cacheLost(cutLsn, lastFrameEndLsn);
     var tally =
-        new Verdict.Tally(
-            machineCrashAssumed, committed, open.size(), torn, orphaned, List.copyOf(dropped));
-    return new Verdict(endLsn, horizonLsn, gaps, losers, tally);
+        new Verdict.Tally(cacheLost, committed, open.size(), torn, orphaned, List.copyOf(dropped));
+    return new Verdict(endLsn, stableLsn, gaps, losers, tally);
   }
 }

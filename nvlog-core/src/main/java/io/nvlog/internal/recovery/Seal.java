@@ -22,7 +22,7 @@ final class Seal {
   }
 
   void run() throws IOException {
-    if (verdict.horizonLsn() == verdict.endLsn()) {
+    if (verdict.stableLsn() == verdict.endLsn()) {
       return;
     }
     // One marker covers a hole and all that is dropped behind it, so a gap is sealed all at once:
@@ -47,7 +47,7 @@ final class Seal {
 
   /** What was read may be only in a cache, and after a failed sync that cache counts as clean. */
   private void rewrite() throws IOException {
-    for (long lsn = verdict.horizonLsn(); lsn < verdict.endLsn(); lsn += CHUNK_LENGTH) {
+    for (long lsn = verdict.stableLsn(); lsn < verdict.endLsn(); lsn += CHUNK_LENGTH) {
       int length = (int) Math.min(CHUNK_LENGTH, verdict.endLsn() - lsn);
       ring.load(lsn, chunk, 0, length);
       ring.store(lsn, chunk, 0, length);
@@ -73,6 +73,6 @@ final class Seal {
 
   private void persist() throws IOException {
     ring.fence();
-    ring.sync(verdict.horizonLsn(), verdict.endLsn());
+    ring.sync(verdict.stableLsn(), verdict.endLsn());
   }
 }

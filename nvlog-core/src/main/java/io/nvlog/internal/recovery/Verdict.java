@@ -7,13 +7,13 @@ import java.util.List;
  * What a scan decided.
  *
  * @param endLsn where writing resumes
- * @param horizonLsn below this, all was on stable storage before the crash
- * @param gaps what holds nothing from the persisted horizon on, and so is to be sealed
+ * @param stableLsn below this, all was on stable storage before the crash
+ * @param gaps what holds nothing from the recorded stable LSN on, and so is to be sealed
  * @param losers the unfinished transactions that have updates to undo
  * @param tally the figures for the report
  */
 public record Verdict(
-    long endLsn, long horizonLsn, List<LsnRange> gaps, List<Loser> losers, Tally tally) {
+    long endLsn, long stableLsn, List<LsnRange> gaps, List<Loser> losers, Tally tally) {
 
   /**
    * An unfinished transaction.

@@ -2,6 +2,7 @@ package io.nvlog.internal.ring;
 
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameType;
+import io.nvlog.internal.format.Superblock;
 import java.lang.invoke.ConstantBootstraps;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -10,8 +11,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The log buffer of one transaction, and the three LSNs by which others see what that transaction
- * is doing. One thread owns a lane at a time, and only the owner writes to it.
+ * The log buffer of one transaction, and the LSNs by which others see what that transaction is
+ * doing. One thread owns a lane at a time, and only the owner writes to it.
  *
  * <p>The buffer holds the <em>staged</em> frames, which have their LSNs but are not in the ring
  * yet, and after them the frame being built.
@@ -23,6 +24,9 @@ public final class Lane {
   /** The pin of a transaction whose first frame has no LSN yet. */
   static final long BEGINNING = -1;
 
+  /** The claim slot of a lane that has none at the moment. */
+  static final int NO_SLOT = -1;
+
   private static final int INITIAL_LENGTH = 256;
 
   /** A larger buffer is dropped with its transaction, which bounds what idle lanes hold. */
@@ -30,41 +34,65 @@ public final class Lane {
 
   private static final WeakReference<Thread> NOBODY = new WeakReference<>(null);
 
-  private static final VarHandle OWNED = handle("owned", boolean.class);
+  private static final VarHandle OWNED = handle("owned", long.class);
   private static final VarHandle RESIDENT = handle("resident", WeakReference.class);
   private static final VarHandle WRITING_FROM = handle("writingFrom", long.class);
   private static final VarHandle STAGED_FROM = handle("stagedFrom", long.class);
-  private static final VarHandle STAGED_LENGTH = handle("stagedLength", int.class);
+  private static final VarHandle STAGED_LENGTH = handle("stagedLength", long.class);
   private static final VarHandle PINNED = handle("pinned", long.class);
+  private static final VarHandle RECORDS = handle("records", long.class);
+  private static final VarHandle COMMITS = handle("commits", long.class);
+  private static final VarHandle FENCES = handle("fences", long.class);
 
-  /** Orders the lanes that are made on demand; 0 for those that stay. */
-  final long overflowId;
+  // What each append changes is all longs, which the JVM keeps together between these two pads.
+  @SuppressWarnings("unused")
+  private long before1, before2, before3, before4, before5, before6, before7;
 
-  /** The owner's place in the queue for a sync. */
-  final GroupSync.Waiter waiter = new GroupSync.Waiter();
-
-  final Counts counts = new Counts();
-
-  private volatile boolean owned = true;
-
-  /** The only thread that may take a resident lane. Weak, as a thread can hold a class loader. */
-  private volatile WeakReference<Thread> resident;
+  /** 1 while the lane has an owner. */
+  private volatile long owned = 1;
 
   /** While the owner reserves and stores: no frame that it touches is below this. */
-  private volatile long writingFrom = NONE;
+  volatile long writingFrom = NONE;
+
+  /** Where the lane's newest frame ends. Only the owner reads it. */
+  long endLsn = Superblock.FIRST_LSN;
+
+  /** Where the newest frame that was put ends. Only the owner reads it. */
+  long filledLsn = Superblock.FIRST_LSN;
 
   /** The LSN of the first staged frame. */
   private volatile long stagedFrom = NONE;
 
+  private volatile long stagedLength;
+
   /** The first LSN of the open transaction, which a checkpoint must keep. */
   private volatile long pinned = NONE;
 
-  private volatile int stagedLength;
+  private volatile long records;
+  private volatile long commits;
+  private volatile long fences;
+
+  @SuppressWarnings("unused")
+  private long after1, after2, after3, after4, after5, after6, after7;
+
+  /** Whether another lane wrote between this one's last two frames. Only the owner reads it. */
+  boolean hasRivals;
+
+  /** Orders the lanes that are made on demand; 0 for the standing ones. */
+  final long overflowId;
+
+  /** Where on the claim page the owner notes what it stores. */
+  int claimSlot;
+
+  /** The only thread that may take a resident lane. Weak, as a thread can hold a class loader. */
+  private volatile WeakReference<Thread> resident;
+
   private volatile byte[] bytes = new byte[INITIAL_LENGTH];
 
   /** Makes a lane that its maker owns. */
-  Lane(long overflowId, @Nullable Thread resident) {
+  Lane(long overflowId, int claimSlot, @Nullable Thread resident) {
     this.overflowId = overflowId;
+    this.claimSlot = claimSlot;
     this.resident = resident == null ? NOBODY : new WeakReference<>(resident);
   }
 
@@ -75,10 +103,10 @@ public final class Lane {
 
   /** Takes a resident lane. Nobody else may, so it needs no atomic step. */
   boolean tryOwnAsResident(Thread thread) {
-    if (!resident.refersTo(thread) || owned) {
+    if (!resident.refersTo(thread) || owned != 0) {
       return false;
     }
-    OWNED.setOpaque(this, true);
+    OWNED.setOpaque(this, 1L);
     return true;
   }
 
@@ -92,14 +120,14 @@ public final class Lane {
 
   /** Takes a shared lane. */
   boolean tryOwn() {
-    return !owned && OWNED.compareAndSet(this, false, true);
+    return owned == 0 && OWNED.compareAndSet(this, 0L, 1L);
   }
 
   void disown() {
     if (bytes.length > RETAINED_LENGTH) {
       bytes = new byte[INITIAL_LENGTH];
     }
-    OWNED.setRelease(this, false);
+    OWNED.setRelease(this, 0L);
   }
 
   /**
@@ -108,7 +136,7 @@ public final class Lane {
    * @return where the frame starts; its body belongs {@link Frame#HEADER_LENGTH} bytes on
    */
   public int beginFrame(FrameType type, int bodyLength) {
-    int at = stagedLength;
+    int at = stagedLength();
     int end = at + (int) Frame.footprint(bodyLength);
     if (end > bytes.length) {
       bytes = Arrays.copyOf(bytes, Math.max(end, Math.min(2 * bytes.length, RETAINED_LENGTH)));
@@ -120,6 +148,16 @@ public final class Lane {
   /** Returns the buffer, which {@link #beginFrame} may replace. */
   public byte[] bytes() {
     return bytes;
+  }
+
+  /** Tells whether the lane stays with its log. Only such a lane may stage frames. */
+  public boolean isStanding() {
+    return overflowId == 0;
+  }
+
+  /** Tells whether the owner has a reservation that it has not filled. */
+  boolean owesFrame() {
+    return endLsn != filledLsn;
   }
 
   long writingFrom() {
@@ -144,25 +182,38 @@ public final class Lane {
     PINNED.setRelease(this, lsn);
   }
 
-  long stagedFrom() {
+  /** Returns the LSN of the first staged frame, or {@link #NONE}. */
+  public long stagedFrom() {
     return stagedFrom;
   }
 
   int stagedLength() {
-    return stagedLength;
+    return (int) stagedLength;
   }
 
   /** Adds the frame just finished to the staged ones. */
-  void stage(long lsn, int end) {
-    STAGED_LENGTH.setRelease(this, end);
+  public void stage(long lsn, int end) {
+    STAGED_LENGTH.setRelease(this, (long) end);
     STAGED_FROM.setRelease(this, Math.min(stagedFrom, lsn));
   }
 
-  /** Forgets the staged frames, which are durable. */
-  void clearStaged() {
-    STAGED_FROM.setRelease(this, NONE);
-    STAGED_LENGTH.setRelease(this, 0);
-    VarHandle.storeStoreFence(); // the next frame overwrites them only after this shows
+  /** Counts the owner's fence, and forgets the staged frames, which it has made durable. */
+  public void fenced() {
+    FENCES.setOpaque(this, fences + 1);
+    if (stagedLength != 0) {
+      STAGED_FROM.setRelease(this, NONE);
+      STAGED_LENGTH.setRelease(this, 0L);
+      VarHandle.storeStoreFence(); // the next frame overwrites them only after this shows
+    }
+  }
+
+  void count(int moreRecords, int moreCommits) {
+    RECORDS.setOpaque(this, records + moreRecords);
+    COMMITS.setOpaque(this, commits + moreCommits);
+  }
+
+  Counts counts() {
+    return new Counts(records, commits, fences);
   }
 
   /**
@@ -171,9 +222,9 @@ public final class Lane {
    *
    * @return their length; 0 if the owner has persisted them meanwhile
    */
-  int copyStaged(byte[] target) {
+  public int copyStaged(byte[] target) {
     long from = stagedFrom;
-    int length = stagedLength;
+    int length = stagedLength();
     byte[] source = bytes;
     if (from == NONE || length > source.length) {
       return 0;

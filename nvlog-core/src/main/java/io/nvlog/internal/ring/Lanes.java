@@ -1,8 +1,6 @@
 package io.nvlog.internal.ring;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -17,26 +15,28 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A platform thread has a <em>resident</em> lane, which it takes with plain accesses: an atomic
  * step would wait for the last append's fence, where building the next frame can overlap it. Other
- * takers compete for <em>shared</em> lanes. When many transactions are open, <em>overflow</em>
- * lanes are made and dropped.
+ * takers compete for <em>shared</em> lanes. Both kinds are <em>standing</em>: they stay with the
+ * log. When many transactions are open, <em>overflow</em> lanes are made and dropped.
  */
 public final class Lanes {
   private static final int SLOTS_PER_KIND = 64;
+
+  /** The most standing lanes that a log has. */
+  static final int STANDING = 2 * SLOTS_PER_KIND;
 
   private static final int PROBES = 16;
 
   /** Odd, so that probes visit every slot, and long, so that they miss the next threads' homes. */
   private static final int STRIDE = 37;
 
-  private final AtomicReferenceArray<@Nullable Lane> home =
-      new AtomicReferenceArray<>(2 * SLOTS_PER_KIND);
+  private final AtomicReferenceArray<@Nullable Lane> home = new AtomicReferenceArray<>(STANDING);
 
   /** The home lanes again, so that a scan costs only as much as there are. */
   private final AtomicReference<Lane[]> standing = new AtomicReference<>(new Lane[0]);
 
   private final Map<Long, Lane> overflow = new ConcurrentSkipListMap<>();
   private final AtomicLong overflowIds = new AtomicLong();
-  private final AtomicReference<Counts> retiredCounts = new AtomicReference<>(new Counts());
+  private final AtomicReference<Counts> retiredCounts = new AtomicReference<>(Counts.NONE);
 
   /** Returns a lane that the caller owns until it releases it. */
   public Lane acquire() {
@@ -54,7 +54,7 @@ public final class Lanes {
     if (!thread.isVirtual()) {
       Lane lane = home.get(start);
       if (lane == null) {
-        Lane fresh = new Lane(0, thread);
+        Lane fresh = new Lane(0, start, thread);
         if (tryInstall(start, fresh)) {
           return fresh;
         }
@@ -70,7 +70,7 @@ public final class Lanes {
       int slot = SLOTS_PER_KIND + ((start + probe * STRIDE) & (SLOTS_PER_KIND - 1));
       Lane lane = home.get(slot);
       if (lane == null) {
-        Lane fresh = new Lane(0, null);
+        Lane fresh = new Lane(0, slot, null);
         if (tryInstall(slot, fresh)) {
           return fresh;
         }
@@ -78,7 +78,7 @@ public final class Lanes {
         return lane;
       }
     }
-    Lane lane = new Lane(overflowIds.incrementAndGet(), null);
+    Lane lane = new Lane(overflowIds.incrementAndGet(), Lane.NO_SLOT, null);
     overflow.put(lane.overflowId, lane);
     return lane;
   }
@@ -98,11 +98,14 @@ public final class Lanes {
 
   /** Gives back a lane that has nothing staged and nothing pinned. */
   public void release(Lane lane) {
-    if (lane.overflowId == 0) {
+    if (lane.owesFrame()) {
+      return; // its writer failed, and its claim is the evidence of that
+    }
+    if (lane.isStanding()) {
       lane.disown();
     } else {
       overflow.remove(lane.overflowId);
-      retiredCounts.updateAndGet(retired -> Counts.sum(retired, lane.counts));
+      retiredCounts.updateAndGet(retired -> retired.plus(lane.counts()));
     }
   }
 
@@ -110,7 +113,7 @@ public final class Lanes {
   public Counts counts() {
     Counts total = retiredCounts.get();
     for (Lane lane : standing.get()) {
-      total = Counts.sum(total, lane.counts);
+      total = total.plus(lane.counts());
     }
     return total;
   }
@@ -121,31 +124,18 @@ public final class Lanes {
   }
 
   /** Returns an LSN below which no writer is at work, or {@link Lane#NONE}. */
-  long lowestWriting() {
+  public long lowestWriting() {
     return lowest(Lane::writingFrom);
   }
 
-  /** Returns the lanes that have frames staged below an LSN. */
-  List<Lane> stagedBelow(long lsn) {
-    List<Lane> staged = List.of();
-    for (Lane lane : standing.get()) {
-      staged = addIfStaged(staged, lane, lsn);
-    }
-    if (!overflow.isEmpty()) {
-      for (Lane lane : overflow.values()) {
-        staged = addIfStaged(staged, lane, lsn);
-      }
-    }
-    return staged;
+  /** Returns the LSN of the oldest staged frame, or {@link Lane#NONE}. */
+  public long lowestStaged() {
+    return lowest(Lane::stagedFrom);
   }
 
-  private static List<Lane> addIfStaged(List<Lane> staged, Lane lane, long lsn) {
-    if (lane.stagedFrom() >= lsn) {
-      return staged;
-    }
-    List<Lane> more = staged.isEmpty() ? new ArrayList<>() : staged;
-    more.add(lane);
-    return more;
+  /** Returns the standing lanes, in an array that nobody may change. */
+  public Lane[] standing() {
+    return standing.get();
   }
 
   private long lowest(ToLongFunction<Lane> lsnOf) {

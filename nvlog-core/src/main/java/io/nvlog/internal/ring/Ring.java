@@ -57,7 +57,7 @@ public final class Ring {
    * Stores each frame of a buffer that lies from one LSN up to another at its own LSN. Neighbours
    * go in one copy.
    */
-  void storeFrames(byte[] frames, int length, long fromLsn, long toLsn) throws IOException {
+  public void storeFrames(byte[] frames, int length, long fromLsn, long toLsn) throws IOException {
     int at = 0;
     while (at < length && layout.lsn(frames, at) < fromLsn) {
       at += Frame.footprint(frames, at);

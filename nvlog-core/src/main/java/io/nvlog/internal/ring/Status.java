@@ -6,15 +6,16 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a log is running, closed or failed. */
 public final class Status {
   private final Path file;
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
-  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-  private volatile boolean stopped;
+  private volatile boolean closed;
+
+  /** Why the log has failed. {@link Appender} sets it directly, where no call may be possible. */
+  volatile @Nullable Throwable failure;
 
   /** Starts as running. */
   public Status(Path file) {
@@ -27,18 +28,23 @@ public final class Status {
   }
 
   /** Runs an action, which must not block, whenever the log is closed or fails. */
-  void whenStopped(Runnable action) {
+  public void whenStopped(Runnable action) {
     listeners.add(action);
   }
 
   /** Tells whether the log is closed or has failed. */
   public boolean isStopped() {
-    return stopped;
+    return closed || failure != null;
+  }
+
+  /** Tells whether the log has failed. */
+  public boolean hasFailed() {
+    return failure != null;
   }
 
   /** Throws if the log is closed or has failed. */
   public void checkRunning() throws IOException {
-    if (stopped) {
+    if (isStopped()) {
       checkNotFailed();
       throw new LogClosedException(file, "the log is closed");
     }
@@ -46,23 +52,40 @@ public final class Status {
 
   /** Throws if the log has failed. */
   public void checkNotFailed() throws LogFailedException {
-    Throwable cause = failure.get();
+    Throwable cause = failure;
     if (cause != null) {
       throw failed(cause);
     }
   }
 
-  /** Stops the log for good, and returns what to throw. The first cause is the one that stays. */
+  /** As {@link #stop}, and returns what to throw. */
   public LogFailedException fail(Throwable cause) {
-    failure.compareAndSet(null, cause);
-    stop();
+    stop(cause);
     return failed(cause);
   }
 
+  /** Stops the log for good, and throws nothing. The first cause is the one that stays. */
+  public void stop(Throwable cause) {
+    if (failure == null) {
+      failure = cause;
+    }
+    try {
+      tellListeners();
+    } catch (VirtualMachineError e) {
+      // Whoever waits looks at the failure again in time, and a close tells them again.
+    }
+  }
+
   /** Turns new work away. */
-  public void stop() {
-    stopped = true;
-    listeners.forEach(Runnable::run);
+  public void close() {
+    closed = true;
+    tellListeners();
+  }
+
+  private void tellListeners() {
+    for (int i = 0; i < listeners.size(); i++) { // by index, as there may be no memory to spare
+      listeners.get(i).run();
+    }
   }
 
   private LogFailedException failed(Throwable cause) {

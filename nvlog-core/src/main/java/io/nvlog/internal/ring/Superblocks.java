@@ -23,7 +23,6 @@ public final class Superblocks {
   private final Device device;
   private final Status status;
   private final Lock lock;
-  private final Lock limitLock;
   private final AtomicLong limit;
 
   /** The offsets of the copies. The first is the one that may have been torn at open. */
@@ -38,7 +37,6 @@ public final class Superblocks {
     this.device = device;
     this.status = status;
     this.lock = scheduler.newLock();
-    this.limitLock = scheduler.newLock();
     this.limit = new AtomicLong(header.limit());
     long valid = (long) header.copy() * SuperblockLayout.COPY_LENGTH;
     this.copies = new long[] {SuperblockLayout.COPY_LENGTH - valid, valid};
@@ -49,6 +47,11 @@ public final class Superblocks {
   /** Returns the superblock that both copies hold. */
   public Superblock current() {
     return current;
+  }
+
+  /** Tells whether a change waits for a disk. */
+  boolean isSlow() {
+    return device.syncBlocks();
   }
 
   /** Returns the limit that both copies hold. */
@@ -65,7 +68,7 @@ public final class Superblocks {
     byte[] word = SuperblockLayout.encodeLimit(current, limit());
     for (long copy : new long[] {copies[1], copies[0]}) {
       device.store(copy + SuperblockLayout.LIMIT_OFFSET, word, 0, word.length);
-      write(copy, current);
+      write(copy, SuperblockLayout.encodeFields(current, sequence), current.checkpoint().state());
     }
   }
 
@@ -81,10 +84,10 @@ public final class Superblocks {
   }
 
   private void replace(Superblock next) throws LogFailedException {
+    byte[] fields = SuperblockLayout.encodeFields(next, ++sequence);
     try {
-      sequence++;
       for (long copy : copies) {
-        write(copy, next);
+        write(copy, fields, next.checkpoint().state());
       }
       storedState = next.checkpoint().state();
       current = next;
@@ -93,9 +96,7 @@ public final class Superblocks {
     }
   }
 
-  private void write(long copy, Superblock block) throws IOException {
-    byte[] fields = SuperblockLayout.encodeFields(block, sequence);
-    byte[] state = block.checkpoint().state();
+  private void write(long copy, byte[] fields, byte[] state) throws IOException {
     device.store(copy, fields, 0, fields.length);
     if (!Arrays.equals(state, storedState) && state.length > 0) {
       device.store(copy + SuperblockLayout.STATE_OFFSET, state, 0, state.length);
@@ -109,18 +110,18 @@ public final class Superblocks {
    * syncs they take turns, so that the first one serves the rest.
    */
   void raiseLimit(long neededLsn, long lsn) throws IOException {
-    if (!device.syncBlocks()) {
+    if (!isSlow()) {
       storeLimit(lsn);
       return;
     }
-    limitLock.lock();
+    lock.lock();
     try {
       status.checkNotFailed();
       if (limit() < neededLsn) {
         storeLimit(lsn);
       }
     } finally {
-      limitLock.unlock();
+      lock.unlock();
     }
   }
 
@@ -131,8 +132,10 @@ public final class Superblocks {
         device.raise(copy + SuperblockLayout.LIMIT_OFFSET, word);
         persist(copy);
       }
-    } catch (IOException | RuntimeException | InternalError e) {
-      status.checkRunning(); // a close may have taken the mapping away
+    } catch (IOException | RuntimeException | Error e) {
+      if (e instanceof IllegalStateException) {
+        status.checkRunning(); // a close has taken the mapping away
+      }
       throw status.fail(e);
     }
     limit.accumulateAndGet(lsn, Math::max);

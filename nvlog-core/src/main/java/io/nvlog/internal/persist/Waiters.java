@@ -1,0 +1,191 @@
+package io.nvlog.internal.persist;
+
+import static java.util.Objects.requireNonNull;
+
+import io.nvlog.internal.medium.Scheduler;
+import io.nvlog.internal.medium.StackRoom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The threads that wait for a sync. They arrive on a lock-free stack. One <em>leader</em> at a time
+ * takes them from there, and releases those that its sync has covered.
+ *
+ * <p>Waking a group takes about as long as a sync. So the leader wakes one waiter, its
+ * <em>deputy</em>, which wakes the rest while the next sync runs.
+ */
+final class Waiters {
+  private static final int POOL_SIZE = 4096;
+
+  private final Scheduler scheduler;
+  private final AtomicReference<@Nullable Waiter> top = new AtomicReference<>();
+
+  /** By thread id, so that a wait allocates only if two threads meet in one slot. */
+  private final @Nullable Waiter[] pool = new Waiter[POOL_SIZE];
+
+  /** Those that a leader has taken and not released, newest first. Only the leader changes it. */
+  private volatile @Nullable Waiter taken;
+
+  /** One thread's wait. */
+  static final class Waiter {
+    private final AtomicBoolean inUse = new AtomicBoolean();
+    private volatile boolean released;
+    private @Nullable Thread thread;
+    private long lsn;
+
+    /** How many are on the stack, up to and including this one. */
+    private int depth;
+
+    /** The next in its list. For a deputy that has been released, the first that it has to wake. */
+    private @Nullable Waiter next;
+
+    /** Tells whether it found the stack empty, and so has to see that there is a leader. */
+    boolean isFirst() {
+      return depth == 1;
+    }
+  }
+
+  Waiters(Scheduler scheduler) {
+    this.scheduler = scheduler;
+  }
+
+  /** Adds the calling thread, which waits for all below an LSN. */
+  Waiter push(long lsn) {
+    Waiter waiter = takeFromPool();
+    waiter.thread = Thread.currentThread();
+    waiter.lsn = lsn;
+    waiter.released = false;
+    while (true) {
+      Waiter below = top.get();
+      if (below == null) {
+        StackRoom.prove(); // only the first leads, or becomes a deputy
+      }
+      waiter.next = below;
+      waiter.depth = below == null ? 1 : Math.max(1, below.depth) + 1;
+      if (top.compareAndSet(below, waiter)) {
+        return waiter;
+      }
+    }
+  }
+
+  private Waiter takeFromPool() {
+    int slot = (int) Thread.currentThread().threadId() & (POOL_SIZE - 1);
+    Waiter waiter = pool[slot];
+    while (waiter == null || !waiter.inUse.compareAndSet(false, true)) {
+      waiter = new Waiter();
+      pool[slot] = waiter;
+    }
+    return waiter;
+  }
+
+  /** Parks until a leader or a deputy has released the waiter, and then does a deputy's work. */
+  void awaitRelease(Waiter waiter) {
+    while (!waiter.released) {
+      scheduler.parkUninterruptibly(Long.MAX_VALUE);
+    }
+    wakeEach(waiter.next);
+    waiter.thread = null;
+    waiter.next = null;
+    waiter.inUse.lazySet(false);
+  }
+
+  /** Tells whether nobody waits. */
+  boolean isEmpty() {
+    return top.get() == null && taken == null;
+  }
+
+  /** Returns how many have come since a leader last took them. */
+  int arrivals() {
+    Waiter newest = top.get();
+    return newest == null ? 0 : newest.depth;
+  }
+
+  /** For the leader: returns the lowest LSN above this one that anyone waits for, or that one. */
+  long lowestWantedAbove(long stableLsn) {
+    long lowestLsn = Long.MAX_VALUE;
+    for (Waiter waiter = takeAll(); waiter != null; waiter = waiter.next) {
+      if (waiter.lsn > stableLsn) {
+        lowestLsn = Math.min(lowestLsn, waiter.lsn);
+      }
+    }
+    return lowestLsn == Long.MAX_VALUE ? stableLsn : lowestLsn;
+  }
+
+  private @Nullable Waiter takeAll() {
+    Waiter newest = top.getAndSet(null);
+    if (newest != null) {
+      Waiter oldest = newest;
+      while (oldest.next != null) {
+        oldest = oldest.next;
+      }
+      oldest.next = taken;
+      taken = newest;
+    }
+    return taken;
+  }
+
+  /** For the leader: releases those who wait for no more than an LSN, and returns how many. */
+  int releaseUpTo(long lsn) {
+    // Apart, so that no platform thread depends on a virtual one getting a carrier.
+    Waiter platform = null;
+    Waiter virtual = null;
+    Waiter kept = null;
+    int count = 0;
+    for (Waiter waiter = takeAll(), next; waiter != null; waiter = next) {
+      next = waiter.next;
+      if (waiter.lsn > lsn) {
+        waiter.next = kept;
+        kept = waiter;
+        continue;
+      }
+      count++;
+      if (requireNonNull(waiter.thread).isVirtual()) {
+        waiter.next = virtual;
+        virtual = waiter;
+      } else {
+        waiter.next = platform;
+        platform = waiter;
+      }
+    }
+    taken = kept;
+    wakeThroughDeputy(platform);
+    wakeThroughDeputy(virtual);
+    return count;
+  }
+
+  private void wakeThroughDeputy(@Nullable Waiter list) {
+    Waiter before = null;
+    Waiter deputy = list;
+    while (deputy != null && !deputy.isFirst()) {
+      before = deputy;
+      deputy = deputy.next;
+    }
+    if (deputy == null) {
+      wakeEach(list);
+      return;
+    }
+    if (before != null) {
+      before.next = deputy.next;
+      deputy.next = list;
+    }
+    wake(deputy);
+  }
+
+  private void wakeEach(@Nullable Waiter list) {
+    for (Waiter waiter = list, next; waiter != null; waiter = next) {
+      next = waiter.next;
+      waiter.next = null;
+      wake(waiter);
+    }
+  }
+
+  /** Once it is released, the waiter may be in use again. */
+  private void wake(Waiter waiter) {
+    Thread thread = requireNonNull(waiter.thread);
+    waiter.released = true;
+    if (!thread.equals(Thread.currentThread())) {
+      scheduler.unpark(thread);
+    }
+  }
+}

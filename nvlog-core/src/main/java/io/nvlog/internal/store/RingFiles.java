@@ -1,0 +1,174 @@
+package io.nvlog.internal.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.nvlog.error.LogDamagedException;
+import io.nvlog.error.LogFormatException;
+import io.nvlog.error.TooLargeException;
+import io.nvlog.internal.format.ClaimPage;
+import io.nvlog.internal.format.LimitWord;
+import io.nvlog.internal.format.Superblock;
+import io.nvlog.internal.format.SuperblockLayout;
+import io.nvlog.internal.format.SuperblockLayout.Header;
+import io.nvlog.internal.medium.Device;
+import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.ring.Ring;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Makes, reads and blanks whole ring files and devices. */
+public final class RingFiles {
+  /** The capacity of a new file, unless its user gives one. */
+  public static final long DEFAULT_CAPACITY = 64L << 20;
+
+  private static final int HEADER_LENGTH = SuperblockLayout.HEADER_LENGTH;
+
+  private static final int MAX_HEADER_READS = 100;
+
+  /** Larger writes make larger folios, and a sync of a mapping writes whole folios. */
+  private static final int CHUNK_LENGTH = 64 << 10;
+
+  /** Stands in a device's first word while its header is being replaced. */
+  private static final byte[] UNFINISHED = "NVLOG...".getBytes(StandardCharsets.US_ASCII);
+
+  private RingFiles() {}
+
+  /** Checks a capacity that a user gave, and rounds it up. */
+  public static long checkedCapacity(long bytes) {
+    if (bytes < Superblock.MIN_CAPACITY || bytes > Superblock.MAX_CAPACITY) {
+      throw new IllegalArgumentException(
+          "the capacity must be from %d (1 MiB) to %d (16 TiB) bytes, and is %d"
+              .formatted(Superblock.MIN_CAPACITY, Superblock.MAX_CAPACITY, bytes));
+    }
+    return LimitWord.roundUp(bytes);
+  }
+
+  /** Returns the capacity of a new file. */
+  public static long capacityOfFile(long wanted) {
+    return wanted == 0 ? DEFAULT_CAPACITY : wanted;
+  }
+
+  /** Returns the size of a file with a ring of this capacity. Format 1 had no claim page. */
+  public static long fileSize(long capacity) {
+    return ClaimPage.offsetInFile(capacity) + ClaimPage.LENGTH;
+  }
+
+  /** Returns the capacity of a new log on a device. */
+  public static long capacityOfDevice(Path file, Device device, long wanted)
+      throws TooLargeException {
+    long room = (device.size() - HEADER_LENGTH) & -LimitWord.GRAIN;
+    long needed = Math.max(wanted, Superblock.MIN_CAPACITY);
+    if (needed > room) {
+      throw new TooLargeException(
+          file, "the device has room for a capacity of " + room + " bytes, not " + needed);
+    }
+    return wanted == 0 ? Math.min(room, Superblock.MAX_CAPACITY) : wanted;
+  }
+
+  /**
+   * Writes the file of a closed log, atomically. Every block is written, so that no commit has to
+   * allocate one.
+   *
+   * @param frames the ring that has its frames, unless it has none
+   */
+  public static void write(Disk disk, Path file, Superblock block, @Nullable Ring frames)
+      throws IOException {
+    long capacity = block.capacity();
+    disk.publish(
+        file,
+        fileSize(capacity),
+        output -> {
+          output.write(SuperblockLayout.encodeHeader(block), HEADER_LENGTH);
+          byte[] filler = filler();
+          byte[] chunk = new byte[CHUNK_LENGTH];
+          for (long offset = 0; offset < capacity; ) {
+            long lsn = block.headLsn() + Math.floorMod(offset - block.headLsn(), capacity);
+            boolean used = frames != null && lsn < block.stableLsn();
+            long stretch = (used ? block.stableLsn() : block.headLsn() + capacity) - lsn;
+            int length = (int) Math.min(CHUNK_LENGTH, Math.min(stretch, capacity - offset));
+            if (used) {
+              requireNonNull(frames).load(lsn, chunk, 0, length);
+            }
+            output.write(used ? chunk : filler, length);
+            offset += length;
+          }
+          output.write(filler, ClaimPage.LENGTH);
+        });
+  }
+
+  /** No page of it is all zeros, so {@link Device#allocate} need not write it again. */
+  private static byte[] filler() {
+    byte[] filler = new byte[CHUNK_LENGTH];
+    for (int page = 0; page < CHUNK_LENGTH; page += LimitWord.GRAIN) {
+      filler[page] = 1;
+    }
+    return filler;
+  }
+
+  /** Reads and checks the header of a mapped file. */
+  public static Header readHeader(Path file, Device device) throws IOException {
+    byte[] bytes = headerBytes(device);
+    if (device.size() < HEADER_LENGTH) {
+      if (SuperblockLayout.hasMagic(bytes)) {
+        throw new LogDamagedException(file, 0, "the file is cut short inside its header");
+      }
+      throw new LogFormatException(
+          file,
+          device.size() == 0
+              ? "the file is empty, and so is not a log; delete it to create one there"
+              : "this is not an nvlog file");
+    }
+    Header header = decodeSettled(file, device, bytes);
+    long size = HEADER_LENGTH + header.superblock().capacity();
+    if (device.size() < size) {
+      throw new LogDamagedException(
+          file,
+          header.superblock().headLsn(),
+          "the file is cut short: it has " + device.size() + " of " + size + " bytes");
+    }
+    return header;
+  }
+
+  /** A writer may be changing both copies meanwhile, so damage counts once two reads agree. */
+  private static Header decodeSettled(Path file, Device device, byte[] firstRead)
+      throws IOException {
+    byte[] bytes = firstRead;
+    for (int reads = 1; ; reads++) {
+      try {
+        return SuperblockLayout.decodeHeader(file, bytes);
+      } catch (LogDamagedException e) {
+        byte[] earlier = bytes;
+        bytes = headerBytes(device);
+        if (reads == MAX_HEADER_READS || Arrays.equals(bytes, earlier)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** Tells whether a device holds nothing, neither a log nor anyone else's data. */
+  public static boolean isBlank(Device device) throws IOException {
+    byte[] bytes = headerBytes(device);
+    return Arrays.equals(bytes, 0, Long.BYTES, UNFINISHED, 0, Long.BYTES)
+        || Arrays.equals(bytes, new byte[HEADER_LENGTH]);
+  }
+
+  /** Replaces a device's header. A crash leaves the old one, the new one, or a blank device. */
+  public static void replaceHeader(Device device, byte[] header) throws IOException {
+    device.store(0, UNFINISHED, 0, Long.BYTES);
+    device.fence();
+    device.store(Long.BYTES, header, Long.BYTES, HEADER_LENGTH - Long.BYTES);
+    device.fence();
+    // No fence: a blank device stays blank without this word, and an open persists the header.
+    device.store(0, header, 0, Long.BYTES);
+  }
+
+  private static byte[] headerBytes(Device device) throws IOException {
+    byte[] bytes = new byte[HEADER_LENGTH];
+    device.load(0, bytes, 0, (int) Math.min(HEADER_LENGTH, device.size()));
+    return bytes;
+  }
+}

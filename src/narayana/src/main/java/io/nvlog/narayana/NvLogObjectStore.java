@@ -62,17 +62,18 @@ public final class NvLogObjectStore implements ObjectStoreAPI {
    * @throws IllegalStateException if that fails
    */
   @Override
-  public synchronized void start() {
+  public void start() {
     try {
-      if (table == null) {
-        table = acquire(settings);
-      }
+      table();
     } catch (ObjectStoreException e) {
       throw new IllegalStateException(e.getMessage(), e);
     }
   }
 
-  /** Closes the log, unless another store of this JVM still uses it. */
+  /**
+   * Closes the log, unless another store of this JVM still uses it. A later call opens it again,
+   * because Narayana's recovery modules keep their store through a {@code StoreManager.shutdown()}.
+   */
   @Override
   public synchronized void stop() {
     Table open = table;
@@ -227,9 +228,13 @@ public final class NvLogObjectStore implements ObjectStoreAPI {
 
   private Table table() throws ObjectStoreException {
     Table open = table;
-    if (open == null) {
-      throw new ObjectStoreException("the store has been stopped");
+    return open != null ? open : reopen();
+  }
+
+  private synchronized Table reopen() throws ObjectStoreException {
+    if (table == null) {
+      table = acquire(settings);
     }
-    return open;
+    return table;
   }
 }

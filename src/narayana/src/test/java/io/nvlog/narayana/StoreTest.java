@@ -213,13 +213,23 @@ class StoreTest {
     store.write_committed(uid(1), OBJECT, state("shared"));
     store.stop();
     store.stop();
-    assertThatThrownBy(() -> store.currentState(uid(1), OBJECT)).hasMessageContaining("stopped");
     assertThat(text(twin.read_committed(uid(1), OBJECT))).isEqualTo("shared");
     assertThat(stranger.read_committed(uid(1), OBJECT)).isNull();
     assertThat(NvLog.describe(Stores.logIn(folder)).closedCleanly()).isFalse();
     twin.stop();
     stranger.stop();
     assertThat(NvLog.describe(Stores.logIn(folder)).closedCleanly()).isTrue();
+  }
+
+  @Test
+  void aStoppedStoreOpensAgainWhenItIsUsed() throws Exception {
+    store.stop();
+    NvLogObjectStore successor = new NvLogObjectStore(settings(folder));
+    successor.write_committed(uid(1), TRANSACTION, state("decided"));
+    assertThat(uids(store, TRANSACTION, OS_UNKNOWN)).containsExactly(uid(1));
+    successor.stop();
+    store.stop();
+    assertThat(text(store.read_committed(uid(1), TRANSACTION))).isEqualTo("decided");
   }
 
   @Test

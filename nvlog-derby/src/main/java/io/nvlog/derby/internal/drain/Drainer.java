@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * Decides when the ring is copied to the log files, and by whom. A background thread does it on a
  * timer. A thread that cannot go on without it does it itself, and is spared two hand-overs.
  *
+ * <p>There are two locks, so that a rollback, which needs its records in the files but not on the
+ * disk, does not wait for another thread's sync. Whoever takes both takes {@link #lock} first.
+ *
  * <p>The first failure stops it for good, since a second sync could report success for lost data.
  */
 public final class Drainer {
@@ -36,7 +39,12 @@ public final class Drainer {
   /** Freeing costs the ring a sync, so it waits for this many bytes. */
   private final long freeingStep;
 
+  /** Held to sync, to write the mark and to free the ring. */
   private final ReentrantLock lock = new ReentrantLock();
+
+  /** Held to write to the log files, and to freeze them. */
+  private final ReentrantLock copyLock = new ReentrantLock();
+
   private final Condition thawedOrStopped = lock.newCondition();
   private volatile @Nullable Thread thread;
 
@@ -97,20 +105,28 @@ public final class Drainer {
     }
   }
 
-  /** Returns once the mark covers the records below {@code lsn}. */
+  /** Returns once the mark covers the records below {@code lsn}: at once, if a freeze did that. */
   public void syncTo(long lsn) throws IOException {
-    whenThawed(
+    whenThawedOrSynced(
+        lsn,
         () -> {
           if (copier.mark().lsn() < lsn) {
             syncAll();
           }
+          return null;
         });
   }
 
   /** Makes the records so far readable in the files, and returns the last one's instant, or 0. */
   public long copy() throws IOException {
     long endLsn = ring.endLsn();
-    return getWhenThawed(() -> copier.copy(endLsn));
+    while (true) {
+      Long lastInstant = holding(copyLock, () -> frozen ? null : copier.copy(endLsn));
+      if (lastInstant != null) {
+        return lastInstant;
+      }
+      whenThawed(() -> {});
+    }
   }
 
   /** For a writer that found the ring full. */
@@ -134,8 +150,11 @@ public final class Drainer {
   public RingCopier.LowWaterMarks lowWaterMarks() throws IOException {
     return getWhenThawed(
         () -> {
+          // First, so that the sync covers the redo mark.
+          RingCopier.LowWaterMarks marks =
+              holding(copyLock, () -> copier.lowWaterMarks(ring.endLsn()));
           syncAll();
-          return copier.lowWaterMarks();
+          return marks;
         });
   }
 
@@ -144,7 +163,10 @@ public final class Drainer {
     return atRest(
             insist ->
                 getWhenThawed(
-                    () -> copier.endFile(logSwitchInterval, insist) ? copier.mark() : null))
+                    () ->
+                        holding(copyLock, () -> copier.endFile(logSwitchInterval, insist))
+                            ? copier.mark()
+                            : null))
         .endInstant();
   }
 
@@ -153,7 +175,10 @@ public final class Drainer {
    * acknowledged, until {@link #thaw}.
    */
   public void freeze() throws IOException {
-    atRest(insist -> locked(() -> frozen || tryFreeze(insist) ? copier.mark() : null));
+    atRest(
+        insist ->
+            locked(
+                () -> frozen || holding(copyLock, () -> tryFreeze(insist)) ? copier.mark() : null));
   }
 
   public void thaw() throws IOException {
@@ -188,13 +213,16 @@ public final class Drainer {
   /** Gives the follower all that is written after the instant returned. */
   public long follow(LogFileWriter.Follower follower) throws IOException {
     return locked(
-        () -> {
-          if (!frozen) {
-            syncAll();
-          }
-          copier.setFollower(follower);
-          return copier.mark().endInstant();
-        });
+        () ->
+            holding(
+                copyLock,
+                () -> {
+                  if (!frozen) {
+                    syncAll();
+                  }
+                  copier.setFollower(follower);
+                  return copier.mark().endInstant();
+                }));
   }
 
   public boolean isFrozen() {
@@ -203,7 +231,7 @@ public final class Drainer {
 
   /** Tells whether this thread is inside a drain, as a follower's callback is. */
   public boolean isDraining() {
-    return lock.isHeldByCurrentThread();
+    return copyLock.isHeldByCurrentThread();
   }
 
   /** Returns an upper bound on the age of the oldest record that the files lack. */
@@ -215,13 +243,22 @@ public final class Drainer {
   /** Fails every call from now on. Nothing is written to the files once this has returned. */
   public void stop(IOException reason) {
     lock.lock();
+    copyLock.lock();
     try {
-      if (stopReason == null) {
-        stopReason = reason;
-      }
-      thawedOrStopped.signalAll();
+      noteStop(reason);
     } finally {
+      copyLock.unlock();
       lock.unlock();
+    }
+  }
+
+  /** A thread with only the copy lock has nobody to wake, since the log is not frozen. */
+  private void noteStop(IOException reason) {
+    if (stopReason == null) {
+      stopReason = reason;
+    }
+    if (lock.isHeldByCurrentThread()) {
+      thawedOrStopped.signalAll();
     }
     LockSupport.unpark(thread);
   }
@@ -271,10 +308,9 @@ public final class Drainer {
 
   private void drainRound() throws IOException {
     long startNanos = System.nanoTime();
-    long endLsn = ring.endLsn();
-    copier.copy(endLsn);
-    copier.witnessRing();
-    copier.sync(endLsn);
+    RingCopier.Copied copied = copyAll();
+    copier.witnessRing(copied);
+    copier.sync(copied);
     syncedAsOfNanos = startNanos;
     if (copier.mark().lsn() - ring.checkpointLsn() >= freeingStep) {
       freeRing();
@@ -284,8 +320,12 @@ public final class Drainer {
 
   private void syncAll() throws IOException {
     long startNanos = System.nanoTime();
-    copier.sync(ring.endLsn());
+    copier.sync(copyAll());
     syncedAsOfNanos = startNanos;
+  }
+
+  private RingCopier.Copied copyAll() throws IOException {
+    return holding(copyLock, () -> copier.copied(ring.endLsn()));
   }
 
   private void freeRing() throws IOException {
@@ -302,9 +342,14 @@ public final class Drainer {
   }
 
   private <T extends @Nullable Object> T getWhenThawed(Work<T> work) throws IOException {
+    return whenThawedOrSynced(Long.MAX_VALUE, work);
+  }
+
+  private <T extends @Nullable Object> T whenThawedOrSynced(long lsn, Work<T> work)
+      throws IOException {
     lock.lock();
     try {
-      while (frozen && stopReason == null) {
+      while (frozen && stopReason == null && copier.mark().lsn() < lsn) {
         thawedOrStopped.awaitUninterruptibly();
       }
       return locked(work);
@@ -314,14 +359,19 @@ public final class Drainer {
   }
 
   private <T extends @Nullable Object> T locked(Work<T> work) throws IOException {
-    lock.lock();
+    return holding(lock, work);
+  }
+
+  private <T extends @Nullable Object> T holding(ReentrantLock held, Work<T> work)
+      throws IOException {
+    held.lock();
     try {
       if (stopReason != null) {
         throw new IOException(stopReason.getMessage(), stopReason);
       }
       return stopOnFailure(work);
     } finally {
-      lock.unlock();
+      held.unlock();
     }
   }
 
@@ -331,8 +381,11 @@ public final class Drainer {
       return work.run();
     } catch (IOException | RuntimeException | Error e) {
       var failure = new IOException("nvlog cannot drain its ring to the log files: " + e, e);
-      stop(failure);
-      Monitor.logThrowable(failure);
+      boolean first = stopReason == null;
+      noteStop(failure);
+      if (first) {
+        Monitor.logThrowable(failure);
+      }
       throw failure;
     }
   }

@@ -15,8 +15,8 @@ import org.apache.derby.iapi.services.io.StoredFormatIds;
 import org.apache.derby.impl.store.raw.log.LogCounter;
 
 /**
- * Writes Derby's log files, putting each record at the instant that it was promised. Not
- * thread-safe, and unusable after a failure.
+ * Writes Derby's log files, putting each record at the instant that it was promised. It is unusable
+ * after a failure. Only {@link #syncFlushed} may run beside its other methods.
  *
  * <pre>
  * big-endian
@@ -54,6 +54,9 @@ public final class LogFileWriter implements Closeable {
 
   private long lastInstant;
   private boolean folderChanged;
+
+  /** Whether a sync has failed, after which another could report success for lost data. */
+  private boolean inDoubt;
 
   private LogFileWriter(LogFolder folder, byte[] filler, long endInstant) throws IOException {
     this.folder = folder;
@@ -127,7 +130,12 @@ public final class LogFileWriter implements Closeable {
 
   public void sync() throws IOException {
     flush();
-    folder.sync(file);
+    syncFlushed();
+  }
+
+  /** Makes durable what had been flushed before the call. */
+  synchronized void syncFlushed() throws IOException {
+    syncFile();
     if (folderChanged) {
       folder.syncEntries();
       folderChanged = false;
@@ -186,12 +194,21 @@ public final class LogFileWriter implements Closeable {
     chunkLength = 0;
   }
 
-  private void startNextFile() throws IOException {
+  private void syncFile() throws IOException {
+    if (inDoubt) {
+      throw new IOException("an earlier sync of " + folder.logFile(fileNumber) + " has failed");
+    }
+    inDoubt = true;
+    folder.sync(file);
+    inDoubt = false;
+  }
+
+  private synchronized void startNextFile() throws IOException {
     if (fileNumber + 1 >= LogCounter.MAX_LOGFILE_NUMBER) {
       throw new IOException("Derby has run out of numbers for log files");
     }
     flush();
-    folder.sync(file);
+    syncFile();
     file.close();
     follower.written(lastInstant, new byte[END_LENGTH], END_LENGTH);
 

@@ -16,7 +16,10 @@ import org.apache.derby.shared.common.error.StandardException;
 
 /**
  * Copies the ring to the log files, in the order that makes a crash harmless: the files, then the
- * mark, then the ring's space. Only the getters are thread-safe; {@link Drainer} holds the lock.
+ * mark, then the ring's space.
+ *
+ * <p>One thread may copy while another syncs what was {@linkplain #copied copied} before. Apart
+ * from that, only the getters are thread-safe; {@link Drainer} holds the locks.
  */
 public final class RingCopier implements Closeable {
   private static final int TRIES_BEFORE_PARKING = 16;
@@ -43,6 +46,10 @@ public final class RingCopier implements Closeable {
 
   /** The points that a checkpoint record gives recovery, as instants. */
   public record LowWaterMarks(long redo, long undo) {}
+
+  /** How far the files had been written at one moment. */
+  record Copied(
+      long lsn, long lastRecordLsn, long endInstant, Map<Long, Long> halves, long derbyBytes) {}
 
   private RingCopier(
       NvLog ring,
@@ -109,21 +116,32 @@ public final class RingCopier implements Closeable {
 
   /** Makes the mark cover the records below {@code lsn}. */
   public void sync(long lsn) throws IOException {
+    sync(copied(lsn));
+  }
+
+  /** Copies as {@link #copy} does, and returns what there is to sync. */
+  Copied copied(long lsn) throws IOException {
     copy(lsn);
-    if (mark.lsn() < copiedLsn) {
-      files.sync();
-      Mark next = mark.advancedTo(copiedLsn, files.endInstant(), ringReachesLsn, halves.instants());
+    return new Copied(copiedLsn, lastRecordLsn, files.endInstant(), halves.instants(), derbyBytes);
+  }
+
+  /** Makes the mark cover what was copied. */
+  void sync(Copied copied) throws IOException {
+    if (mark.lsn() < copied.lsn()) {
+      files.syncFlushed();
+      Mark next =
+          mark.advancedTo(copied.lsn(), copied.endInstant(), ringReachesLsn, copied.halves());
       markFile.write(next);
       mark = next;
-      syncedDerbyBytes = derbyBytes;
+      syncedDerbyBytes = copied.derbyBytes();
     }
   }
 
   /** Notes for the next mark that the ring durably holds what was copied. It may cost a sync. */
-  void witnessRing() throws IOException {
-    if (ringReachesLsn < copiedLsn) {
-      records.awaitDurable(lastRecordLsn);
-      ringReachesLsn = copiedLsn;
+  void witnessRing(Copied copied) throws IOException {
+    if (ringReachesLsn < copied.lsn()) {
+      records.awaitDurable(copied.lastRecordLsn());
+      ringReachesLsn = copied.lsn();
     }
   }
 
@@ -132,8 +150,9 @@ public final class RingCopier implements Closeable {
     ring.checkpoint(mark.lsn(), ring.checkpointState());
   }
 
-  /** Valid while the checkpoint's own transaction is open and has been copied. */
-  public LowWaterMarks lowWaterMarks() {
+  /** Copies up to {@code lsn}, which must be above the start of the checkpoint's transaction. */
+  LowWaterMarks lowWaterMarks(long lsn) throws IOException {
+    copy(lsn);
     return new LowWaterMarks(files.endInstant(), transactions.oldestBegin());
   }
 

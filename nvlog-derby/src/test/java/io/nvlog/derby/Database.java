@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.apache.derby.iapi.services.locks.LockFactory;
 import org.apache.derby.iapi.services.monitor.Monitor;
 import org.apache.derby.iapi.store.raw.log.LogFactory;
 import org.apache.derby.jdbc.EmbeddedDriver;
@@ -141,6 +142,10 @@ record Database(Path folder, Path ring) {
 
   LogFactory logFactory() {
     return (LogFactory) Monitor.getServiceModule(service(), LogFactory.MODULE);
+  }
+
+  Object lockFactory() {
+    return Monitor.getServiceModule(service(), LockFactory.class.getName());
   }
 
   Attachment attachment() {

@@ -74,7 +74,7 @@ final class PowerSupply extends WatchedStorage {
   }
 
   /** The ring goes on after the cut, but what it does then is not in the image. */
-  private synchronized void cut() {
+  synchronized void cut() {
     if (ringAtCut == null) {
       atCut.run();
       ringAtCut = machine.powerLoss();

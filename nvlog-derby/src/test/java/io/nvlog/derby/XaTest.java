@@ -13,7 +13,6 @@ import java.util.List;
 import javax.sql.XAConnection;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
-import org.apache.derby.jdbc.EmbeddedXADataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,8 +41,8 @@ class XaTest extends DerbyTest {
         .isInstanceOfSatisfying(
             SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("40XL1"));
 
-    connect().getXAResource().commit(new Branch(1), false);
-    connect().getXAResource().rollback(new Branch(2));
+    XaBranch.connect(db).getXAResource().commit(new XaBranch(1), false);
+    XaBranch.connect(db).getXAResource().rollback(new XaBranch(2));
     locked.call("CHECKPOINT_DATABASE");
     assertThat(db.logFiles()).hasSize(1);
     db.crash();
@@ -56,17 +55,17 @@ class XaTest extends DerbyTest {
   void losingTheRingTakesBackNeitherAPrepareNorAnOutcome() throws Exception {
     db.create(PAGE_CACHE, NO_DRAIN).createT();
     prepare(1);
-    prepare(2).commit(new Branch(2), false);
+    prepare(2).commit(new XaBranch(2), false);
     crashAndLoseRing();
     assertThat(inDoubt()).containsExactly(1);
 
-    connect().getXAResource().commit(new Branch(1), false);
+    XaBranch.connect(db).getXAResource().commit(new XaBranch(1), false);
     crashAndLoseRing();
     assertThat(inDoubt()).isEmpty();
 
     prepare(3);
     crashAndLoseRing();
-    connect().getXAResource().rollback(new Branch(3));
+    XaBranch.connect(db).getXAResource().rollback(new XaBranch(3));
     db.onNvlog().assertT(1, 2);
   }
 
@@ -77,36 +76,18 @@ class XaTest extends DerbyTest {
   }
 
   private XAResource prepare(int number) throws Exception {
-    XAConnection connection = connect();
+    XAConnection connection = XaBranch.connect(db);
     XAResource resource = connection.getXAResource();
     var sql = new Sql(connection.getConnection());
-    resource.start(new Branch(number), XAResource.TMNOFLAGS);
+    resource.start(new XaBranch(number), XAResource.TMNOFLAGS);
     sql.insert(number);
-    resource.end(new Branch(number), XAResource.TMSUCCESS);
-    assertThat(resource.prepare(new Branch(number))).isEqualTo(XAResource.XA_OK);
+    resource.end(new XaBranch(number), XAResource.TMSUCCESS);
+    assertThat(resource.prepare(new XaBranch(number))).isEqualTo(XAResource.XA_OK);
     return resource;
   }
 
   private List<Integer> inDoubt() throws Exception {
-    Xid[] branches = connect().getXAResource().recover(XAResource.TMSTARTRSCAN);
+    Xid[] branches = XaBranch.connect(db).getXAResource().recover(XAResource.TMSTARTRSCAN);
     return Arrays.stream(branches).map(Xid::getFormatId).toList();
-  }
-
-  private XAConnection connect() throws SQLException {
-    var source = new EmbeddedXADataSource();
-    source.setDatabaseName(db.folder().toString());
-    return source.getXAConnection();
-  }
-
-  private record Branch(int getFormatId) implements Xid {
-    @Override
-    public byte[] getGlobalTransactionId() {
-      return new byte[] {(byte) getFormatId};
-    }
-
-    @Override
-    public byte[] getBranchQualifier() {
-      return new byte[] {0};
-    }
   }
 }

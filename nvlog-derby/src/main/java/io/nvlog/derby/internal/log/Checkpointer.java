@@ -52,7 +52,7 @@ final class Checkpointer {
     }
     if (wait) {
       inCheckpoint.lock();
-    } else if (log.call(Drainer::isFrozen) || !inCheckpoint.tryLock()) {
+    } else if (log.isFrozen() || !inCheckpoint.tryLock()) {
       return false;
     }
     try {

@@ -4,10 +4,12 @@ import io.nvlog.NvLog;
 import io.nvlog.derby.internal.database.RingSettings;
 import io.nvlog.derby.internal.drain.Drainer;
 import io.nvlog.derby.internal.drain.RingCopier;
+import io.nvlog.derby.internal.lock.EarlyRelease;
 import io.nvlog.derby.internal.record.RecordCodec;
 import java.io.File;
 import java.io.IOException;
 import java.util.concurrent.locks.ReentrantLock;
+import org.apache.derby.iapi.services.monitor.Monitor;
 import org.apache.derby.iapi.store.access.DatabaseInstant;
 import org.apache.derby.iapi.store.raw.RawStoreFactory;
 import org.apache.derby.iapi.store.raw.ScanHandle;
@@ -33,6 +35,7 @@ public final class OnRing implements ActiveLog {
   private final LogBackup backup;
   private final Replication replication;
   private final LogScans scans;
+  private final @Nullable EarlyRelease earlyRelease;
 
   /** The log is frozen at first, and the caller keeps the duty to close the ring and the copier. */
   public OnRing(
@@ -53,6 +56,7 @@ public final class OnRing implements ActiveLog {
     backup = new LogBackup(log, site.folder(), retention, inCheckpoint);
     replication = new Replication(drainer, log, copier);
     scans = new LogScans(log, site.stock(), site.folder());
+    earlyRelease = settings.earlyLockRelease() ? startEarlyRelease(site, log) : null;
   }
 
   /** Starts to drain, and to take checkpoints, in the background. */
@@ -75,7 +79,7 @@ public final class OnRing implements ActiveLog {
 
   @Override
   public RingLogger newLogger() {
-    return new RingLogger(log, site.stock(), site.factory());
+    return new RingLogger(log, site.stock(), site.factory(), earlyRelease);
   }
 
   @Override
@@ -187,5 +191,20 @@ public final class OnRing implements ActiveLog {
   public @Nullable StandardException markCorrupt(@Nullable StandardException error) {
     log.stop(StandardException.newException(SQLState.LOG_STORE_CORRUPT, error));
     return site.stock().markCorrupt(error);
+  }
+
+  private static @Nullable EarlyRelease startEarlyRelease(Site site, RingLog log) {
+    Object locks = site.store().getLockFactory();
+    if (locks instanceof EarlyRelease early) {
+      early.start(log::commit);
+      Monitor.logMessage(
+          "nvlog: database %s releases locks early".formatted(site.database().path()));
+      return early;
+    }
+    Monitor.logMessage(
+        ("nvlog: nvlogEarlyLockRelease has no effect on database %s, because Derby did not load"
+                + " io.nvlog.derby.NvLockFactory; on the module path, name it in derby.properties")
+            .formatted(site.database().path()));
+    return null;
   }
 }

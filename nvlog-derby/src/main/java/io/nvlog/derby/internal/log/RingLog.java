@@ -116,6 +116,11 @@ public final class RingLog {
     return stoppedBy == null;
   }
 
+  /** If not, no freeze holds back a commit whose record is in the ring already. */
+  boolean isFrozen() {
+    return drainer.isFrozen();
+  }
+
   boolean survivesPowerLoss() {
     return ring.durability() == Durability.POWER_LOSS;
   }

@@ -2,6 +2,7 @@ package io.nvlog.derby.internal.log;
 
 import io.nvlog.NvLog;
 import io.nvlog.derby.internal.drain.Drainer;
+import io.nvlog.derby.internal.lock.EarlyRelease;
 import io.nvlog.derby.internal.record.RecordBuffer;
 import java.io.IOException;
 import org.apache.derby.iapi.services.io.ArrayInputStream;
@@ -29,6 +30,7 @@ public final class RingLogger implements Logger {
   private final RingLog log;
   private final LogToFile stock;
   private final Corruptable store;
+  private final @Nullable EarlyRelease earlyRelease;
   private final RecordBuffer buffer = new RecordBuffer();
   private final LogRecord header = new LogRecord();
   private final ArrayInputStream preparedData = new ArrayInputStream();
@@ -37,7 +39,11 @@ public final class RingLogger implements Logger {
   /** Whether something outside the log will act on this transaction's end. */
   private boolean endMustReachFiles;
 
-  RingLogger(RingLog log, LogToFile stock, Corruptable store) {
+  /** The transaction whose commit or abort is the last record. A prepare is neither. */
+  private @Nullable RawTransaction ended;
+
+  RingLogger(RingLog log, LogToFile stock, Corruptable store, @Nullable EarlyRelease earlyRelease) {
+    this.earlyRelease = earlyRelease;
     this.log = log;
     this.stock = stock;
     this.store = store;
@@ -61,6 +67,7 @@ public final class RingLogger implements Logger {
       throw cannotSerialize(operation, e);
     }
     LogInstant instant = appendAndApply(transaction, operation, preparedData);
+    ended = header.isComplete() ? transaction : null;
     if ((header.group() & (Loggable.FILE_RESOURCE | Loggable.PREPARE | Loggable.LAST)) != 0) {
       syncIfOthersRelyOnIt();
     }
@@ -80,10 +87,20 @@ public final class RingLogger implements Logger {
     return appendAndApply(transaction, compensation, in);
   }
 
-  /** Derby calls this only for the record that it has just logged, to end a transaction. */
+  /**
+   * Derby calls this only for the record that it has just logged, to end or prepare a transaction.
+   *
+   * <p>A commit that a freeze holds back keeps its locks. Its readers would otherwise wait for the
+   * thaw with no timeout, and the statement that thaws could be among them.
+   */
   @Override
   public void flush(LogInstant end) throws StandardException {
-    flushAll();
+    if (earlyRelease == null
+        || ended == null
+        || log.isFrozen()
+        || !earlyRelease.deferWait(ended, lastLsn)) {
+      flushAll();
+    }
   }
 
   /** Derby calls this to make good on earlier commits of this object that skipped the flush. */

@@ -26,6 +26,7 @@
     <module>src/lint</module>
     <module>nvlog-core</module>
     <module>nvlog-derby</module>
+    <module>src/cli</module>
     <module>nvlog-bench</module>
     <module>src/acceptance</module>
   </modules>
@@ -41,7 +42,6 @@
     <tests.order>alphabetical</tests.order>
     <!-- A profile leaves a step out by binding it to "none". A skipped one would still be downloaded. -->
     <phase.sourcesAndJavadoc>package</phase.sourcesAndJavadoc>
-    <phase.tool>package</phase.tool>
     <phase.style>process-test-classes</phase.style>
     <phase.compatibility>none</phase.compatibility>
 
@@ -417,7 +417,6 @@
         <lint.errorprone/>
         <maven.test.skip>true</maven.test.skip>
         <phase.sourcesAndJavadoc>none</phase.sourcesAndJavadoc>
-        <phase.tool>none</phase.tool>
       </properties>
     </profile>
 

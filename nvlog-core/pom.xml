@@ -20,19 +20,6 @@
 
   <dependencies>
     <dependency>
-      <!-- For the tool. This scope keeps it from the library's sources and from its users. -->
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.jr</groupId>
-      <artifactId>jackson-jr-objects</artifactId>
-      <version>2.22.1</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.jetbrains.lincheck</groupId>
       <artifactId>lincheck</artifactId>
       <version>3.7</version>
@@ -42,113 +29,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <!-- The tool is no part of the module. The goal "compile" would make its classes this
-             project's artifact, so "testCompile" builds it: with the tests, and again for its jar. -->
-        <artifactId>maven-compiler-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-testCompile</id>
-            <configuration>
-              <compileSourceRoots>
-                <root>${project.build.testSourceDirectory}</root>
-                <root>${project.basedir}/src/cli/java</root>
-              </compileSourceRoots>
-            </configuration>
-          </execution>
-          <execution>
-            <id>compile-tool</id>
-            <phase>${phase.tool}</phase>
-            <goals>
-              <goal>testCompile</goal>
-            </goals>
-            <configuration>
-              <skip>false</skip>
-              <useModulePath>false</useModulePath>
-              <compileSourceRoots>
-                <root>${project.basedir}/src/cli/java</root>
-              </compileSourceRoots>
-              <outputDirectory>${project.build.directory}/cli-classes</outputDirectory>
-            </configuration>
-          </execution>
-          <execution>
-            <id>compile-launcher</id>
-            <phase>${phase.tool}</phase>
-            <goals>
-              <goal>testCompile</goal>
-            </goals>
-            <configuration>
-              <skip>false</skip>
-              <useModulePath>false</useModulePath>
-              <release>8</release>
-              <compileSourceRoots>
-                <root>${project.basedir}/src/cli/java8</root>
-              </compileSourceRoots>
-              <outputDirectory>${project.build.directory}/cli-launcher</outputDirectory>
-              <annotationProcessorPaths combine.self="override"/>
-              <compilerArgs combine.self="override">
-                <arg>${lint.javac},-options</arg>
-                <arg>${lint.werror}</arg>
-                <arg>-J-XX:TieredStopAtLevel=1</arg>
-              </compilerArgs>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-assembly-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>tool</id>
-            <phase>${phase.tool}</phase>
-            <goals>
-              <goal>single</goal>
-            </goals>
-            <configuration>
-              <descriptors>
-                <descriptor>src/cli/assembly.xml</descriptor>
-              </descriptors>
-              <finalName>nvlog-cli</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
-              <archive>
-                <manifest>
-                  <mainClass>io.nvlog.cli.Launcher</mainClass>
-                  <addDefaultEntries>false</addDefaultEntries>
-                </manifest>
-                <manifestEntries>
-                  <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
-                  <Implementation-Version>${project.version}</Implementation-Version>
-                </manifestEntries>
-              </archive>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.6.1</version>
-        <executions>
-          <execution>
-            <id>test-the-jars</id>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-            <configuration>
-              <useModulePath>false</useModulePath>
-              <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-              <systemPropertyVariables>
-                <nvlog.libraryJar>${project.build.directory}/${project.build.finalName}.jar</nvlog.libraryJar>
-                <nvlog.mavenJavaHome>${java.home}</nvlog.mavenJavaHome>
-              </systemPropertyVariables>
-              <properties>
-                <configurationParameters>jqwik.database = target/jqwik-database</configurationParameters>
-              </properties>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -172,6 +52,7 @@
               <!-- Maven resolves this jar even when tests are not compiled, so it must exist. -->
               <skip>false</skip>
               <includes>
+                <include>io/nvlog/hostile/TappedHost*</include>
                 <include>io/nvlog/sim/**</include>
                 <include>io/nvlog/testing/**</include>
               </includes>

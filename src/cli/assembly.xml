@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- nvlog-cli.jar: the tool, the library and picocli, for the class path. -->
+<!-- nvlog-cli.jar: the tool, the library, the label of a Derby ring and picocli, for the class path. -->
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>cli</id>
   <formats>
@@ -9,38 +9,41 @@
   <!-- The modes are fixed, so that the builder's umask does not reach the jar. -->
   <fileSets>
     <fileSet>
-      <directory>${project.build.directory}/cli-classes</directory>
-      <outputDirectory/>
-      <fileMode>0644</fileMode>
-      <directoryMode>0755</directoryMode>
-    </fileSet>
-    <fileSet>
-      <directory>${project.build.directory}/cli-launcher</directory>
-      <outputDirectory/>
-      <fileMode>0644</fileMode>
-      <directoryMode>0755</directoryMode>
-    </fileSet>
-    <fileSet>
       <directory>${project.build.outputDirectory}</directory>
       <outputDirectory/>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
-      <excludes>
-        <exclude>module-info.class</exclude>
-      </excludes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/launcher-classes</directory>
+      <outputDirectory/>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
     </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
-      <scope>test</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>io.nvlog:nvlog-derby</exclude>
+      </excludes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>io/nvlog/**</include>
+          <include>picocli/**</include>
+        </includes>
+      </unpackOptions>
+    </dependencySet>
+    <dependencySet>
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
-        <include>info.picocli:picocli</include>
+        <include>io.nvlog:nvlog-derby</include>
       </includes>
       <unpack>true</unpack>
       <unpackOptions>
         <includes>
-          <include>picocli/**</include>
+          <include>io/nvlog/derby/internal/label/**</include>
         </includes>
       </unpackOptions>
     </dependencySet>

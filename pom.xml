@@ -431,6 +431,9 @@
       <properties>
         <phase.compatibility>verify</phase.compatibility>
       </properties>
+      <modules>
+        <module>src/compatibility</module>
+      </modules>
     </profile>
   </profiles>
 </project>

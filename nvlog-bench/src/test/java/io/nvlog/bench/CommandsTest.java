@@ -45,10 +45,10 @@ final class CommandsTest extends CommandTestBase {
   }
 
   @Test
-  void transactionPrintsARowForEachPolicy() throws Exception {
+  void transactionPrintsARowForEachPolicyAndForABatch() throws Exception {
     Libpmem.assumeInstalled();
     assertThat(succeed("transaction --rounds 1 --latency-ns 500" + BRIEF))
-        .contains("8 x 128 B, +500 ns", "ON_INSERT", "ON_COMMIT", "Emulated PMEM is DRAM");
+        .contains("8 x 128 B, +500 ns", "ON_INSERT", "ON_COMMIT", "BATCH", "Emulated PMEM is DRAM");
   }
 
   @Test
@@ -110,12 +110,13 @@ final class CommandsTest extends CommandTestBase {
   }
 
   @Test
-  void allocationPrintsBothOperationsForEachMedium() throws Exception {
+  void allocationPrintsEachOperationForEachMedium() throws Exception {
     Libpmem.assumeInstalled();
     String output = succeed("allocation --tmpfs @ --disk @ --millis 1 --ring-mib 1");
     for (String medium : List.of("EMULATED_PMEM", "PAGE_CACHE", "FILE")) {
       assertThat(output)
           .containsPattern(medium + " +\\| an append")
+          .containsPattern(medium + " +\\| a batch")
           .containsPattern(medium + " +\\| a transaction");
     }
   }

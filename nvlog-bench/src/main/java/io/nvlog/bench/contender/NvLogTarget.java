@@ -1,5 +1,6 @@
 package io.nvlog.bench.contender;
 
+import io.nvlog.Batch;
 import io.nvlog.FlushPolicy;
 import io.nvlog.Medium;
 import io.nvlog.NvLog;
@@ -8,12 +9,8 @@ import io.nvlog.Transaction;
 import io.nvlog.bench.support.Payloads;
 import io.nvlog.engine.PageDiff;
 import java.io.IOException;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 
 /** nvlog through its public API, with its default options. */
 public final class NvLogTarget implements Target {
@@ -23,10 +20,6 @@ public final class NvLogTarget implements Target {
   private final Config config;
 
   NvLogTarget(Config config, Medium medium) throws IOException {
-    if (config.style() == Style.BATCH
-        && Arrays.stream(NvLog.class.getMethods()).noneMatch(m -> m.getName().equals("batch"))) {
-      throw new UnavailableException("this version has no batches");
-    }
     var builder = endless(config.path(), config.ringBytes(), medium);
     if (config.style() == Style.ON_INSERT) {
       builder.flushPolicy(FlushPolicy.ON_INSERT);
@@ -58,12 +51,12 @@ public final class NvLogTarget implements Target {
   }
 
   @Override
-  public Writer writer(int thread, int threads, byte[] payload) {
+  public Writer writer(int thread, int threads, byte[] payload) throws IOException {
     int records = config.records();
     return switch (config.style()) {
       case ON_COMMIT, ON_INSERT ->
           records == 1 ? () -> log.append(payload) : () -> transaction(records, payload);
-      case BATCH -> Batches.writer(log, records, payload);
+      case BATCH -> batches(records, payload);
       case DIFFERENCE -> differences(payload.length);
     };
   }
@@ -75,6 +68,16 @@ public final class NvLogTarget implements Target {
       }
       return transaction.commit();
     }
+  }
+
+  private Writer batches(int records, byte[] payload) throws IOException {
+    Batch batch = log.batch();
+    return () -> {
+      for (int i = 0; i < records; i++) {
+        batch.add(payload);
+      }
+      return batch.commit();
+    };
   }
 
   /** The change is one run of bytes in the middle of the page. Finding it is part of the time. */
@@ -97,42 +100,5 @@ public final class NvLogTarget implements Target {
   @Override
   public void close() throws IOException {
     log.close();
-  }
-
-  /** Finds the methods by name, so that this compiles against a core that has no batches. */
-  private static final class Batches {
-    private static final MethodHandle CREATE = find("NvLog", "batch", Object.class);
-    private static final MethodHandle ADD = find("Batch", "add", void.class, byte[].class);
-    private static final MethodHandle COMMIT = find("Batch", "commit", long.class);
-
-    static Writer writer(NvLog log, int records, byte[] payload) {
-      Object batch;
-      try {
-        batch = CREATE.invoke(log);
-      } catch (Throwable e) {
-        throw new IllegalStateException(e);
-      }
-      return () -> {
-        try {
-          for (int i = 0; i < records; i++) {
-            ADD.invokeExact(batch, payload);
-          }
-          return (long) COMMIT.invokeExact(batch);
-        } catch (Throwable e) {
-          throw new IOException(e);
-        }
-      };
-    }
-
-    private static MethodHandle find(
-        String type, String name, Class<?> result, Class<?>... parameters) {
-      try {
-        return MethodHandles.publicLookup()
-            .unreflect(Class.forName("io.nvlog." + type).getMethod(name, parameters))
-            .asType(MethodType.methodType(result, Object.class, parameters));
-      } catch (ReflectiveOperationException e) {
-        throw new LinkageError(name, e);
-      }
-    }
   }
 }

@@ -6,7 +6,7 @@ import java.io.IOException;
 /** An open log under measurement. It reuses its space, so it can be written to for ever. */
 public interface Target extends Closeable {
   /** Returns the writer for one of {@code threads} threads, which appends this payload. */
-  Writer writer(int thread, int threads, byte[] payload);
+  Writer writer(int thread, int threads, byte[] payload) throws IOException;
 
   /** Brings the log to where it reuses its space, if it is new and that makes a difference. */
   default void lap() throws IOException {}

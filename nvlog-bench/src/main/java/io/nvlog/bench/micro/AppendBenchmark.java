@@ -100,7 +100,7 @@ public class AppendBenchmark {
 
     /** Gives the thread its own payload. */
     @Setup
-    public void open(Log log, ThreadParams thread) {
+    public void open(Log log, ThreadParams thread) throws IOException {
       writer =
           log.target.writer(
               thread.getThreadIndex(), thread.getThreadCount(), Payloads.of(log.size));

@@ -48,7 +48,7 @@ final class Crew {
   private volatile @Nullable Throwable failure;
 
   /** Starts the threads, which time one commit in every {@code timeEvery}. */
-  Crew(Target target, Load load, int timeEvery) {
+  Crew(Target target, Load load, int timeEvery) throws IOException {
     this.timeEvery = timeEvery;
     counts = new AtomicLongArray((load.threads() + 2) * STRIDE);
     gate = new Phaser(load.threads() + 1);

@@ -66,7 +66,7 @@ final class Runner {
   private final Crew crew;
   private final long bytesAtStart;
 
-  private Runner(Target target, Job job, Duration turn) {
+  private Runner(Target target, Job job, Duration turn) throws IOException {
     this.target = target;
     this.job = job;
     this.turn = turn;

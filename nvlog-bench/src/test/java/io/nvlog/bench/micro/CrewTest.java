@@ -64,7 +64,7 @@ final class CrewTest {
   }
 
   @Test
-  void aWritersFailureEndsTheTurn() {
+  void aWritersFailureEndsTheTurn() throws IOException {
     Target.Writer writer =
         () -> {
           throw new IOException("no space");

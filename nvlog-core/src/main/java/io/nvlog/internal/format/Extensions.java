@@ -31,7 +31,7 @@ public record Extensions(int version, int requiredFeatures, SortedMap<Integer, b
       new Extensions(SuperblockLayout.VERSION, 0, Collections.emptySortedMap());
 
   /** The required features that this release knows. */
-  private static final int KNOWN_FEATURES = 0;
+  private static final int KNOWN_FEATURES = Jumps.FEATURE;
 
   private static final int PREFIX_LENGTH = 2 * Integer.BYTES;
 
@@ -54,6 +54,18 @@ public record Extensions(int version, int requiredFeatures, SortedMap<Integer, b
   /** Returns a copy in the newest format version. */
   Extensions upgraded() {
     return new Extensions(SuperblockLayout.VERSION, requiredFeatures, sections);
+  }
+
+  /** Returns a copy that has a section, in place of any with that tag. */
+  public Extensions with(int tag, byte[] content) {
+    SortedMap<Integer, byte[]> changed = new TreeMap<>(sections);
+    changed.put(tag, content);
+    return new Extensions(version, requiredFeatures, Collections.unmodifiableSortedMap(changed));
+  }
+
+  /** Returns a copy that only a release which knows a feature can read. */
+  public Extensions requiring(int feature) {
+    return new Extensions(version, requiredFeatures | feature, sections);
   }
 
   /** Writes the sections into zeros. */

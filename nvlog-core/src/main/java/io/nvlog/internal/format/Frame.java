@@ -151,6 +151,23 @@ public final class Frame {
     return marker;
   }
 
+  /**
+   * Returns the line that stands for one of the {@link Jumps}. It is a gap marker with a distance
+   * of 0, followed by the LSN at which the log goes on, which its check covers.
+   */
+  public byte[] jumpMarker(long fromLsn, long toLsn) {
+    byte[] marker = new byte[LINE];
+    Bytes.putLong(marker, GAP_MARKER_LENGTH, toLsn);
+    putStamp(marker, 0, ~(fromLsn ^ salt), 0, Bytes.crc(marker, GAP_MARKER_LENGTH, Long.BYTES));
+    return marker;
+  }
+
+  /** Returns where the log goes on after a whole jump marker, or 0 if the line is none. */
+  static long jumpTarget(byte[] bytes) {
+    boolean whole = claimedChecksum(bytes) == Bytes.crc(bytes, GAP_MARKER_LENGTH, Long.BYTES);
+    return whole ? Bytes.getLong(bytes, GAP_MARKER_LENGTH) : 0;
+  }
+
   /** Returns the LSN that a frame's stamp claims. */
   public long lsn(byte[] bytes, int at) {
     return Bytes.getLong(bytes, at + STAMP) ^ salt;

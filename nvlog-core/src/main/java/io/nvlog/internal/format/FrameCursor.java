@@ -62,8 +62,12 @@ public final class FrameCursor implements Closeable {
       return isFrameHeader(boundLsn);
     }
     long gapLength = Frame.gapLength(bytes);
+    if (claimed == ~at && gapLength == 0) {
+      endLsn = Frame.jumpTarget(bytes);
+      return endLsn > at && endLsn % Frame.LINE == 0;
+    }
     endLsn = at + gapLength;
-    return claimed == ~at && gapLength > 0 && endLsn <= boundLsn && Frame.isWholeMarker(bytes);
+    return claimed == ~at && endLsn <= boundLsn && Frame.isWholeMarker(bytes);
   }
 
   private boolean isFrameHeader(long boundLsn) {

@@ -138,6 +138,22 @@ public record Superblock(
     return run.atHole() == AtHole.CLOSED;
   }
 
+  /** Returns the LSNs that restores have skipped. */
+  public Jumps jumps() {
+    return Jumps.of(extensions);
+  }
+
+  /** Returns the {@linkplain Jumps#place place} of the head, from which the ring's room counts. */
+  public long ringStart() {
+    return jumps().place(headLsn);
+  }
+
+  /** Returns a copy with other features and sections. */
+  public Superblock withExtensions(Extensions changed) {
+    return new Superblock(
+        identity, capacity, run, archive, checkpoint, headLsn, stableLsn, changed);
+  }
+
   /** Returns a copy for a closed log in a new file of another size. */
   public Superblock resized(long bytes) {
     return new Superblock(

@@ -196,7 +196,7 @@ public final class SuperblockLayout {
 
   private static long decodeLimit(Superblock block, byte[] copy) {
     long limit = LimitWord.decode(Bytes.getLong(copy, LIMIT_OFFSET), block.identity().salt());
-    return limit >= block.stableLsn() && limit <= block.headLsn() + block.capacity() ? limit : -1;
+    return limit >= block.stableLsn() && limit <= block.ringStart() + block.capacity() ? limit : -1;
   }
 
   private static @Nullable Superblock decode(Path file, byte[] copy) throws LogFormatException {
@@ -248,7 +248,7 @@ public final class SuperblockLayout {
         && block.capacity() % LimitWord.GRAIN == 0
         && (head | stable | retained) % Frame.LINE == 0
         && within(head, Superblock.FIRST_LSN, MAX_LSN)
-        && within(stable, head, head + block.capacity())
+        && within(stable, head, block.ringStart() + block.capacity())
         && within(block.checkpoint().lsn(), Superblock.FIRST_LSN, stable)
         && within(retained, block.archive().exists() ? Superblock.FIRST_LSN : head, stable)
         && (block.archive().exists() || !block.archive().keep())

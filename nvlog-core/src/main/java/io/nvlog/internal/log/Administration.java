@@ -125,6 +125,7 @@ public final class Administration {
     if (startLsn < firstLsn) {
       throw new LogTruncatedException(folder, startLsn, firstLsn);
     }
+    archive.jumps().check(folder, startLsn);
     long beforeLsn = toLsn == Long.MAX_VALUE ? Math.max(endLsn, startLsn) : toLsn + 1;
     if (beforeLsn > endLsn) {
       throw new LogDamagedException(

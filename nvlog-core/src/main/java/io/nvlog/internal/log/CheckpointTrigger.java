@@ -35,7 +35,8 @@ final class CheckpointTrigger implements IoAction {
     long endLsn = log.end.lsn();
     // A call that moved no checkpoint is repeated once the log has grown by as much again.
     long sinceLsn = checkpointLsn == answeredCheckpointLsn ? answeredEndLsn : checkpointLsn;
-    boolean due = endLsn > startLsn && endLsn - sinceLsn >= Math.max(1, thresholdBytes);
+    long grownBytes = block.jumps().distance(sinceLsn, endLsn);
+    boolean due = endLsn > startLsn && grownBytes >= Math.max(1, thresholdBytes);
     boolean starved = !block.archive().exists() && log.backpressure.takeShortage();
     long now = log.host.scheduler().nanoTime();
     boolean askedJustNow = checkpointLsn == askedCheckpointLsn && now - askedNanos < REMINDER_NANOS;

@@ -94,7 +94,7 @@ final class Chores {
 
   private void archive() throws IOException {
     log.truncation.reclaim();
-    long used = log.end.lsn() - superblocks.current().headLsn();
+    long used = log.end.lsn() - superblocks.current().ringStart();
     if (log.backpressure.takeShortage()
         || used >= log.options.archiveWatermark() * log.opened.ring().capacity()) {
       log.truncation.archiveUpTo(log.persistence.advanceWritten());

@@ -3,6 +3,7 @@ package io.nvlog.internal.log;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameType;
+import io.nvlog.internal.format.Jumps;
 import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.persist.Persistence;
 import io.nvlog.internal.recovery.LogBytes;
@@ -14,12 +15,14 @@ import java.io.IOException;
 /** Reads a running log, in commit order or in LSN order. Thread-safe. */
 final class Reader {
   private final LogBytes bytes;
+  private final Jumps jumps;
   private final Status status;
   private final Watermarks watermarks;
   private final Persistence persistence;
 
   Reader(OpenedLog log, Watermarks watermarks, Persistence persistence) {
     this.bytes = log.bytes();
+    this.jumps = log.superblocks().current().jumps();
     this.status = log.status();
     this.watermarks = watermarks;
     this.persistence = persistence;
@@ -33,6 +36,7 @@ final class Reader {
       throw new IllegalArgumentException(
           "LSN " + lsn + " is outside the log, which ends at " + endLsn);
     }
+    jumps.check(status.file(), lsn);
   }
 
   /** Returns a reader of the commits at or after an LSN. */

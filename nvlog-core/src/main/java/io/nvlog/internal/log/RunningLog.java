@@ -62,7 +62,7 @@ final class RunningLog implements Closeable {
     this.status = opened.status();
     this.closeLock = scheduler.newLock();
     this.end = new End(opened.verdict().endLsn(), status);
-    this.space = new Space(end, block.capacity(), block.headLsn());
+    this.space = new Space(end, block.capacity(), block.ringStart());
     this.limit = new Limit(superblocks, space, end);
     this.backpressure = new Backpressure(space, superblocks, status, scheduler, timeoutNanos);
     this.watermarks = new Watermarks(end, lanes, status);

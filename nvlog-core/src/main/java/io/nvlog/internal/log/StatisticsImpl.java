@@ -33,7 +33,7 @@ public record StatisticsImpl(
         log.persistence.syncs(),
         1 - (double) space.free() / space.usable(),
         block.checkpoint().retainedLsn(),
-        block.archive().exists() ? endLsn - block.headLsn() : 0,
+        block.archive().exists() ? endLsn - block.ringStart() : 0,
         log.backpressure.waits(),
         Duration.ofNanos(log.backpressure.waitedNanos()));
   }

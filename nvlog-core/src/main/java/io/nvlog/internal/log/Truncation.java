@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameType;
+import io.nvlog.internal.format.Jumps;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.Superblock.Checkpoint;
 import io.nvlog.internal.monitor.ArchiveEvent;
@@ -177,9 +178,11 @@ final class Truncation {
     ArchiveEvent event = Events.archive(status.file());
     long toLsn;
     try (FrameCursor cursor = bytes.cursor()) {
-      long targetLsn = Math.min(fromLsn + MAX_SEGMENT_LENGTH, boundLsn);
+      Jumps jumps = superblocks.current().jumps();
+      long targetLsn =
+          jumps.stopAfterFirst(fromLsn, Math.min(fromLsn + MAX_SEGMENT_LENGTH, boundLsn));
       toLsn = cursor.frameAtOrAfter(targetLsn, fromLsn, boundLsn);
-      requireNonNull(archive).add(ring, fromLsn, toLsn);
+      requireNonNull(archive).add(ring, fromLsn, fromLsn + jumps.distance(fromLsn, toLsn));
     } catch (IOException e) {
       backpressure.obstacle(e);
       throw e;

@@ -30,7 +30,7 @@ public final class Resizer {
             "the log needs %d bytes, and a capacity of %d has room for %d; take a checkpoint first"
                 .formatted(neededBytes(log), capacity, Space.usableOf(capacity)));
       }
-      RingFiles.write(host.disk(), log.status().file(), block.resized(capacity), log.ring());
+      RingFiles.write(host.disk(), log.status().file(), block.resized(capacity), log.ring()::load);
     }
   }
 
@@ -70,14 +70,14 @@ public final class Resizer {
   }
 
   private static boolean undoFits(OpenedLog log) {
-    long headLsn = log.superblocks().current().headLsn();
+    long start = log.superblocks().current().ringStart();
     return log.verdict().losers().isEmpty()
-        || LimitWord.roundUp(headLsn + neededBytes(log)) <= headLsn + log.ring().capacity();
+        || LimitWord.roundUp(start + neededBytes(log)) <= start + log.ring().capacity();
   }
 
   /** What is in the ring has to fit, and so has the undo of what is unfinished. */
   private static long neededBytes(OpenedLog log) {
-    long needed = log.verdict().endLsn() - log.superblocks().current().headLsn();
+    long needed = log.verdict().endLsn() - log.superblocks().current().ringStart();
     for (Verdict.Loser loser : log.verdict().losers()) {
       needed += Frame.LINE + loser.undoBudget();
     }

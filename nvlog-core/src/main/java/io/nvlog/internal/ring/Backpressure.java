@@ -66,7 +66,7 @@ public final class Backpressure {
   /** Lets writers reuse the ring below the head that the superblock now holds. */
   public void headMoved() {
     shortage.set(false);
-    space.moveHead(superblocks.current().headLsn());
+    space.moveHead(superblocks.current().ringStart());
     wakeAll();
   }
 
@@ -162,7 +162,7 @@ public final class Backpressure {
                   timeoutNanos / 1_000_000,
                   space.free(),
                   space.capacity(),
-                  space.headLsn(),
+                  superblocks.current().headLsn(),
                   advice);
       return new LogFullException(status.file(), problem, cause);
     }

@@ -1,6 +1,7 @@
 package io.nvlog.internal.ring;
 
 import io.nvlog.internal.format.Frame;
+import io.nvlog.internal.format.Jumps;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.medium.Device;
@@ -13,6 +14,7 @@ public final class Ring {
   private final Device device;
   private final long capacity;
   private final Frame layout;
+  private final Jumps jumps;
 
   /** Where the lap of a recent store began. It saves a division, and any lap's start is correct. */
   private volatile long lapLsn;
@@ -22,6 +24,7 @@ public final class Ring {
     this.device = device;
     this.capacity = block.capacity();
     this.layout = new Frame(block.identity().salt());
+    this.jumps = block.jumps();
   }
 
   /** Returns the size in bytes. */
@@ -74,9 +77,9 @@ public final class Ring {
     }
   }
 
-  /** As {@link Device#load}. */
+  /** As {@link Device#load}, from an LSN or from its {@linkplain Jumps#place place}. */
   public void load(long lsn, byte[] target, int from, int length) throws IOException {
-    long offset = lsn % capacity;
+    long offset = jumps.place(lsn) % capacity;
     int first = (int) Math.min(length, capacity - offset);
     device.load(START + offset, target, from, first);
     if (first < length) {

@@ -3,6 +3,7 @@ package io.nvlog.internal.store;
 import io.nvlog.error.LogDamagedException;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameSource;
+import io.nvlog.internal.format.Jumps;
 import io.nvlog.internal.format.LogIdentity;
 import io.nvlog.internal.format.SegmentHeader;
 import io.nvlog.internal.medium.Disk;
@@ -158,9 +159,16 @@ public final class Archive {
 
   /** Throws unless segments cover a range without a gap. */
   public void requireRange(long fromLsn, long toLsn) throws IOException {
+    Jumps jumps = jumps();
     for (long lsn = fromLsn; lsn < toLsn; ) {
-      lsn = segmentOf(lsn).toLsn();
+      long endLsn = segmentOf(lsn).toLsn();
+      lsn = jumps.stopAfterFirst(endLsn - Frame.LINE, endLsn);
     }
+  }
+
+  /** Returns the jumps between the segments. */
+  public Jumps jumps() throws IOException {
+    return ArchiveJumps.find(this, segments);
   }
 
   /** Copies a range of the ring to a new segment, durably. */

@@ -12,7 +12,6 @@ import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.format.SuperblockLayout.Header;
 import io.nvlog.internal.medium.Device;
 import io.nvlog.internal.medium.Disk;
-import io.nvlog.internal.ring.Ring;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -35,6 +34,13 @@ public final class RingFiles {
   private static final byte[] UNFINISHED = "NVLOG...".getBytes(StandardCharsets.US_ASCII);
 
   private RingFiles() {}
+
+  /** The frames that a new ring is to hold. */
+  @FunctionalInterface
+  public interface Frames {
+    /** Copies out the bytes from a {@linkplain io.nvlog.internal.format.Jumps#place place} on. */
+    void load(long place, byte[] target, int from, int length) throws IOException;
+  }
 
   /** Checks a capacity that a user gave, and rounds it up. */
   public static long checkedCapacity(long bytes) {
@@ -72,11 +78,12 @@ public final class RingFiles {
    * Writes the file of a closed log, atomically. Every block is written, so that no commit has to
    * allocate one.
    *
-   * @param frames the ring that has its frames, unless it has none
+   * @param frames what has its frames, by their places, unless it has none
    */
-  public static void write(Disk disk, Path file, Superblock block, @Nullable Ring frames)
+  public static void write(Disk disk, Path file, Superblock block, @Nullable Frames frames)
       throws IOException {
     long capacity = block.capacity();
+    long start = block.ringStart();
     disk.publish(
         file,
         fileSize(capacity),
@@ -85,9 +92,9 @@ public final class RingFiles {
           byte[] filler = filler();
           byte[] chunk = new byte[CHUNK_LENGTH];
           for (long offset = 0; offset < capacity; ) {
-            long lsn = block.headLsn() + Math.floorMod(offset - block.headLsn(), capacity);
+            long lsn = start + Math.floorMod(offset - start, capacity);
             boolean used = frames != null && lsn < block.stableLsn();
-            long stretch = (used ? block.stableLsn() : block.headLsn() + capacity) - lsn;
+            long stretch = (used ? block.stableLsn() : start + capacity) - lsn;
             int length = (int) Math.min(CHUNK_LENGTH, Math.min(stretch, capacity - offset));
             if (used) {
               requireNonNull(frames).load(lsn, chunk, 0, length);

@@ -1,7 +1,9 @@
+import io.nvlog.Batch;
 import io.nvlog.Durability;
 import io.nvlog.LogRecord;
 import io.nvlog.NvLog;
 import io.nvlog.Transaction;
+import io.nvlog.internal.medium.Pmem;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -14,7 +16,8 @@ import java.util.SplittableRandom;
  * The rings are small and archived, so they wrap while the whole history stays readable.
  *
  * <p>Arguments: {@code load} or {@code verify}, the file of acknowledgements, a folder for
- * archives, and for each log its name, its path and the medium that {@code AUTO} should pick.
+ * archives, and for each log its name, its path and the medium that {@code AUTO} should pick. The
+ * system property {@code eadr} is what the guest's firmware says.
  */
 final class RingWorkload {
   private static final int MAX_RECORD_LENGTH = 4096;
@@ -38,6 +41,9 @@ final class RingWorkload {
       if (!medium.equals(args[i + 2]) || log.durability() != Durability.POWER_LOSS) {
         throw new AssertionError(name + " should be on " + args[i + 2] + ", and is " + log);
       }
+      if (log.usesLibpmem() && Pmem.hasAutoFlush() != Boolean.getBoolean("eadr")) {
+        throw new AssertionError("libpmem and the firmware disagree about eADR");
+      }
 
       RingWorkload workload = new RingWorkload();
       log.replay(workload::check);
@@ -52,9 +58,18 @@ final class RingWorkload {
     }
   }
 
+  /** Makes a third of the commits each by an append, a batch and a transaction. */
   private static void commit(NvLog log, int writer, long number) throws IOException {
     if (parts(number) == 1) {
       log.append(payload(writer, number, 0));
+      return;
+    }
+    if (number % 2 == 0) {
+      Batch batch = log.batch();
+      for (int part = 0; part < parts(number); part++) {
+        batch.add(payload(writer, number, part));
+      }
+      batch.commit();
       return;
     }
     try (Transaction transaction = log.begin()) {

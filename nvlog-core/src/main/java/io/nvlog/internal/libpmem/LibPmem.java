@@ -151,6 +151,64 @@ public class LibPmem extends LibPmem$shared {
         }
     }
 
+    private static class pmem_has_auto_flush {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            LibPmem.C_INT    );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("pmem_has_auto_flush");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int pmem_has_auto_flush()
+     * }
+     */
+    public static FunctionDescriptor pmem_has_auto_flush$descriptor() {
+        return pmem_has_auto_flush.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int pmem_has_auto_flush()
+     * }
+     */
+    public static MethodHandle pmem_has_auto_flush$handle() {
+        return pmem_has_auto_flush.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int pmem_has_auto_flush()
+     * }
+     */
+    public static MemorySegment pmem_has_auto_flush$address() {
+        return pmem_has_auto_flush.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int pmem_has_auto_flush()
+     * }
+     */
+    public static int pmem_has_auto_flush() {
+        var mh$ = pmem_has_auto_flush.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("pmem_has_auto_flush");
+            }
+            return (int)mh$.invokeExact();
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class pmem_flush {
         public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
             LibPmem.C_POINTER,
@@ -405,6 +463,15 @@ public class LibPmem extends LibPmem$shared {
      */
     public static int PMEM_F_MEM_NONTEMPORAL() {
         return PMEM_F_MEM_NONTEMPORAL;
+    }
+    private static final int PMEM_F_MEM_TEMPORAL = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * #define PMEM_F_MEM_TEMPORAL 4
+     * }
+     */
+    public static int PMEM_F_MEM_TEMPORAL() {
+        return PMEM_F_MEM_TEMPORAL;
     }
 }
 

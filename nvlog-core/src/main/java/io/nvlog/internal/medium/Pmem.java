@@ -44,25 +44,36 @@ public final class Pmem {
     }
   }
 
-  /** Copies with non-temporal stores, and does not wait for them. */
-  static void copy(long address, byte[] source, int from, int length) {
-    int done = 0;
-    for (; length - done > MAX_COPY; done += MAX_COPY) {
-      copyAtOnce(address + done, source, from + done, MAX_COPY);
-    }
-    copyAtOnce(address + done, source, from + done, length - done);
+  /** Tells whether the CPU's caches survive a power loss, for all persistent memory here (eADR). */
+  public static boolean hasAutoFlush() {
+    return LibPmem.pmem_has_auto_flush() == 1; // -1 means that it could not tell
   }
 
-  private static void copyAtOnce(long address, byte[] source, int from, long length) {
+  /**
+   * Copies bytes, and does not wait for them.
+   *
+   * @param cached whether to use ordinary stores, and not non-temporal ones. After those, libpmem
+   *     flushes unless it {@link #hasAutoFlush}, so either choice is durable after a {@link #drain}.
+   */
+  static void copy(long address, byte[] source, int from, int length, boolean cached) {
+    int flags = cached ? Calls.CACHED : Calls.NON_TEMPORAL;
+    int done = 0;
+    for (; length - done > MAX_COPY; done += MAX_COPY) {
+      copyAtOnce(address + done, source, from + done, MAX_COPY, flags);
+    }
+    copyAtOnce(address + done, source, from + done, length - done, flags);
+  }
+
+  private static void copyAtOnce(long address, byte[] source, int from, long length, int flags) {
     MemorySegment bytes = MemorySegment.ofArray(source).asSlice(from, length);
     try {
-      Calls.MEMCPY.invokeExact(address, bytes, length, Calls.COPY_FLAGS);
+      Calls.MEMCPY.invokeExact(address, bytes, length, flags);
     } catch (Throwable e) {
       throw new IllegalStateException("pmem_memcpy failed", e);
     }
   }
 
-  /** Starts to write back the cache lines of a range. */
+  /** Starts to write back the cache lines of a range. Under eADR, it does nothing. */
   static void flush(MemorySegment range) {
     LibPmem.pmem_flush(range, range.byteSize());
   }
@@ -93,7 +104,8 @@ public final class Pmem {
 
   /** Critical handles skip the thread-state change, and take heap arrays. Loaded on first use. */
   private static final class Calls {
-    static final int COPY_FLAGS = LibPmem.PMEM_F_MEM_NODRAIN() | LibPmem.PMEM_F_MEM_NONTEMPORAL();
+    static final int CACHED = LibPmem.PMEM_F_MEM_NODRAIN() | LibPmem.PMEM_F_MEM_TEMPORAL();
+    static final int NON_TEMPORAL = LibPmem.PMEM_F_MEM_NODRAIN() | LibPmem.PMEM_F_MEM_NONTEMPORAL();
 
     /** The generated descriptor, with the target as a number and without the result. */
     static final MethodHandle MEMCPY =

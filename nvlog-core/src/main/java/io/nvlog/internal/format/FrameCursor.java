@@ -85,7 +85,7 @@ public final class FrameCursor implements Closeable {
   }
 
   private boolean loadBody() throws IOException {
-    int length = Frame.HEADER_LENGTH + Frame.bodyLength(bytes, 0);
+    int length = length();
     if (length > bytes.length) {
       bytes = Arrays.copyOf(bytes, length + length / 4);
     }
@@ -189,6 +189,20 @@ public final class FrameCursor implements Closeable {
     return true;
   }
 
+  /** Returns how many records the frame holds. */
+  public int recordCount() {
+    int count = type.isRecord() ? 1 : 0;
+    for (int at = Frame.HEADER_LENGTH; at < lastEntryAt; count++) {
+      at += BatchLayout.PREFIX_LENGTH + BatchLayout.payloadLength(bytes, at);
+    }
+    return count;
+  }
+
+  /** Returns the frame's length in {@link #bytes()}, without its padding. */
+  public int length() {
+    return Frame.HEADER_LENGTH + Frame.bodyLength(bytes, 0);
+  }
+
   /** Returns where the next frame starts. */
   public long endLsn() {
     return endLsn;
@@ -232,7 +246,7 @@ public final class FrameCursor implements Closeable {
     if (type == FrameType.BATCH) {
       return BatchLayout.payloadLength(bytes, entryAt);
     }
-    return Frame.HEADER_LENGTH + Frame.bodyLength(bytes, 0) - payloadOffset();
+    return length() - payloadOffset();
   }
 
   @Override

@@ -49,12 +49,17 @@ public record SegmentHeader(LogIdentity identity, long fromLsn, long toLsn) {
     return Bytes.getLong(bytes, 0) == MAGIC;
   }
 
+  /** Returns the format version in the bytes of a header that {@link #decode} accepts. */
+  public static int version(byte[] bytes) {
+    return Bytes.getInt(bytes, FORMAT);
+  }
+
   /** Reads the header of a file that should hold the log from {@code lsn} on. */
   public static SegmentHeader decode(Path file, long lsn, byte[] bytes) throws IOException {
     if (!hasMagic(bytes) || Bytes.getInt(bytes, CRC) != Bytes.crc(bytes, FORMAT, LENGTH - FORMAT)) {
       throw new LogDamagedException(file, lsn, "the file's header is unreadable");
     }
-    Extensions.checkReadable(file, Bytes.getInt(bytes, FORMAT), Bytes.getInt(bytes, FEATURES));
+    Extensions.checkReadable(file, version(bytes), Bytes.getInt(bytes, FEATURES));
     return new SegmentHeader(
         LogIdentity.read(bytes, IDENTITY), Bytes.getLong(bytes, FROM), Bytes.getLong(bytes, TO));
   }

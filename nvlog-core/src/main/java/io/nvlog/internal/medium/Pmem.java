@@ -53,7 +53,8 @@ public final class Pmem {
    * Copies bytes, and does not wait for them.
    *
    * @param cached whether to use ordinary stores, and not non-temporal ones. After those, libpmem
-   *     flushes unless it {@link #hasAutoFlush}, so either choice is durable after a {@link #drain}.
+   *     flushes unless it {@link #hasAutoFlush}, so either choice is durable after a {@link
+   *     #drain}.
    */
   static void copy(long address, byte[] source, int from, int length, boolean cached) {
     int flags = cached ? Calls.CACHED : Calls.NON_TEMPORAL;

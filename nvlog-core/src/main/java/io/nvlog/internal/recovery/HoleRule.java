@@ -43,6 +43,11 @@ public final class HoleRule {
     this.claims = ClaimPage.decode(page, header.limit());
   }
 
+  /** Returns the rule for a log whose claim page is not to be had. */
+  public static HoleRule withoutClaims(Header header, long bootId) throws IOException {
+    return new HoleRule(header, (_, _, _, _) -> {}, 0, bootId);
+  }
+
   /** Returns the LSN from which every frame has to be dropped, given that there is this hole. */
   public long cutLsn(long holeLsn) {
     if (claims != null) {

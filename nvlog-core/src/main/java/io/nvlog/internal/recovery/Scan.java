@@ -7,35 +7,39 @@ import io.nvlog.internal.format.FrameType;
 import io.nvlog.internal.format.Superblock;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
- * Reads a log from its oldest needed frame to its limit, and decides what it holds. It writes
- * nothing, and its memory grows only with the transactions that are open at one time.
+ * Reads a log in LSN order, and decides what it holds. Recovery and the command-line tool both
+ * judge a log by this class. It writes nothing, and its memory grows only with the transactions
+ * that are open at one time.
  *
  * <pre>
  *  at an LSN                                    below stable LSN    above it
  *  a whole frame, chained to its transaction    keep                keep (*)
  *  a whole frame whose predecessor was lost     damage              drop
  *  a gap marker                                 skip the gap        skip the gap
+ *  bytes that cannot be read                    damage              damage
  *  anything else                                damage              a hole: try the next line
  *
  *  (*) dropped if a hole came before it, and the {@link HoleRule} cuts the log off there
  * </pre>
  *
- * The stable LSN is the highest that the superblock or any whole frame names.
+ * The stable LSN is the highest that the superblock or any whole frame names. Damage ends the scan,
+ * unless the {@link Listener} goes on past it. A frame whose predecessor was in such damage is
+ * kept, and its transaction counts as broken.
  */
-final class Scan {
+public final class Scan {
   private static final long NO_GAP = -1;
 
   private final FrameCursor cursor;
   private final Superblock block;
-  private final long endLsn;
   private final HoleRule rule;
+  private final long startLsn;
+  private final long endLsn;
+  private final Listener listener;
 
-  private final Map<Long, Chain> open = new LinkedHashMap<>();
+  private final Transactions transactions;
   private final List<LsnRange> gaps = new ArrayList<>();
   private final List<LsnRange> dropped = new ArrayList<>();
   private long stableLsn;
@@ -48,47 +52,113 @@ final class Scan {
   private long torn;
   private long orphaned;
 
-  /** A transaction that has not ended so far. */
-  private static final class Chain {
-    long lastLsn;
-    long undoBudget;
-    boolean undoable;
+  /** Hears what a scan finds, in LSN order. By default it hears nothing, and refuses damage. */
+  public interface Listener {
+    /** Tells whether the scan should go on to an LSN. */
+    default boolean wants(long lsn) {
+      return true;
+    }
+
+    /** Hears of a whole frame or a gap, which recovery keeps unless it is {@code dropped}. */
+    default void frame(FrameCursor frame, boolean dropped) throws IOException {}
+
+    /** Hears of a transaction after its last frame, or at the end of the log if it has no end. */
+    default void transaction(Fate fate) throws IOException {}
+
+    /** Hears of a hole. The stretch at the end that no writer had reached is left out. */
+    default void torn(long fromLsn, long toLsn) throws IOException {}
+
+    /** Tells whether a load that has just failed met bytes that are missing or unreadable. */
+    default boolean wasUnreadable(FrameCursor failed) {
+      return false;
+    }
+
+    /** Hears of damage where a load has just failed, and returns the later LSN to go on at. */
+    default long skipDamage(FrameCursor failed) throws IOException {
+      throw failed.damaged(failed.lsn());
+    }
+
+    /** Hears of a whole frame that is damage, because it does not follow its transaction. */
+    default void stray(FrameCursor frame) throws IOException {
+      throw frame.damaged(frame.lsn());
+    }
   }
 
+  /** Prepares the scan of a recovery, from the oldest needed frame on. */
   Scan(FrameCursor cursor, Superblock block, long limit, HoleRule rule) {
+    this(
+        cursor,
+        block,
+        rule,
+        new LsnRange(
+            block.checkpoint().retainedLsn(), block.closedCleanly() ? block.stableLsn() : limit),
+        new Listener() {});
+  }
+
+  /**
+   * Prepares to scan a range that starts on a frame boundary, not above the stable LSN. If the
+   * listener goes on past damage, the superblock has to name the {@link #highestStableLsn}.
+   */
+  public Scan(
+      FrameCursor cursor, Superblock block, HoleRule rule, LsnRange range, Listener listener) {
     this.cursor = cursor;
     this.block = block;
-    this.endLsn = block.closedCleanly() ? block.stableLsn() : limit;
-    this.stableLsn = block.stableLsn();
     this.rule = rule;
+    this.startLsn = range.fromLsn();
+    this.endLsn = range.toLsn();
+    this.listener = listener;
+    this.transactions = new Transactions(startLsn);
+    this.stableLsn = block.stableLsn();
   }
 
-  Verdict run() throws IOException {
-    for (long lsn = block.checkpoint().retainedLsn(); lsn < endLsn; ) {
-      if (cursor.tryLoad(lsn, endLsn)) {
-        visitWhole();
-        lsn = cursor.endLsn();
-      } else {
-        drop(lsn);
-        if (lsn < cutLsn) {
-          cutLsn = Math.min(cutLsn, rule.cutLsn(lsn));
-        }
-        if (cursor.isTorn()) {
-          torn++;
-          lastTraceEndLsn = lsn + Frame.LINE;
-        }
-        lsn += Frame.LINE;
+  /**
+   * Reads ahead for the stable LSN that a scan would only learn on its way. With that, damage can
+   * be told from a hole as soon as it is met.
+   */
+  public static long highestStableLsn(FrameCursor cursor, long knownLsn, long endLsn)
+      throws IOException {
+    long highest = knownLsn;
+    for (long lsn = knownLsn; lsn < endLsn; ) {
+      boolean whole = cursor.tryLoad(lsn, endLsn);
+      if (whole && cursor.type() != FrameType.GAP) {
+        highest = Math.max(highest, cursor.stableLsn());
       }
-      if (firstDropLsn < stableLsn) {
-        throw cursor.damaged(firstDropLsn);
+      lsn = whole ? cursor.endLsn() : lsn + Frame.LINE;
+    }
+    return highest;
+  }
+
+  /** Scans, once. If the listener stops it early, the verdict is only about what was read. */
+  public Verdict run() throws IOException {
+    long lsn = startLsn;
+    while (lsn < endLsn && listener.wants(lsn)) {
+      if (cursor.tryLoad(lsn, endLsn)) {
+        lsn = cursor.endLsn();
+        visitWhole();
+      } else if (lsn < stableLsn || listener.wasUnreadable(cursor)) {
+        long fromLsn = lsn;
+        lsn = listener.skipDamage(cursor);
+        transactions.noteDamage(fromLsn, lsn);
+      } else {
+        lsn = stepOverHole(lsn);
       }
     }
     // The stretch before the limit that nobody had reached is a gap, but no loss.
-    endGap(endLsn, lastTraceEndLsn);
-    return verdict();
+    endGap(lsn, lastTraceEndLsn);
+    List<Fate> unended = transactions.unended();
+    if (lsn >= endLsn) {
+      for (Fate fate : unended) {
+        listener.transaction(fate);
+      }
+    }
+    boolean cacheLost = rule.cacheLost(cutLsn, lastFrameEndLsn);
+    var tally =
+        new Verdict.Tally(
+            cacheLost, committed, unended.size(), torn, orphaned, List.copyOf(dropped));
+    return new Verdict(endLsn, stableLsn, gaps, transactions.losers(), tally);
   }
 
-  private void visitWhole() {
+  private void visitWhole() throws IOException {
     long lsn = cursor.lsn();
     boolean cutOff = lsn >= cutLsn;
     if (cursor.type() == FrameType.GAP) {
@@ -97,55 +167,58 @@ final class Scan {
         endGap(lsn, lsn);
         gaps.add(new LsnRange(lsn, cursor.endLsn()));
       }
+      listener.frame(cursor, false);
       return;
     }
     stableLsn = Math.max(stableLsn, cursor.stableLsn());
+    if (firstDropLsn < stableLsn) {
+      throw cursor.damaged(firstDropLsn); // what was taken for a hole had been durable
+    }
     lastFrameEndLsn = cursor.endLsn();
-    if (cutOff || !extendChain()) {
+    if (!cutOff && transactions.follows(cursor)) {
+      keep();
+    } else if (lsn < stableLsn) {
+      transactions.noteDamage(lsn, cursor.endLsn());
+      listener.stray(cursor);
+    } else {
       drop(lsn);
       orphaned++;
       lastTraceEndLsn = cursor.endLsn();
-      return;
-    }
-    endGap(lsn, lsn);
-    if (cursor.type().commits() && cursor.lastRecordLsn() >= block.checkpoint().lsn()) {
-      committed++;
+      listener.frame(cursor, true);
     }
   }
 
-  /** Adds the frame to its transaction, unless the frame before it there was lost. */
-  private boolean extendChain() {
-    FrameType type = cursor.type();
-    if (type.standsAlone()) {
-      return true;
+  private void keep() throws IOException {
+    endGap(cursor.lsn(), cursor.lsn());
+    if (cursor.type().commits() && cursor.lastRecordLsn() >= block.checkpoint().lsn()) {
+      committed++;
     }
-    Long id = cursor.transactionId();
-    Chain chain = open.get(id);
-    // A transaction that began before the scan did is one that a checkpoint has let go of.
-    boolean unbroken =
-        chain == null
-            ? cursor.previousLsn() < block.checkpoint().retainedLsn()
-            : cursor.previousLsn() == chain.lastLsn;
-    if (!unbroken) {
-      return false;
+    Fate fate = transactions.add(cursor);
+    listener.frame(cursor, false);
+    if (fate != null) {
+      listener.transaction(fate);
     }
-    if (type.ends()) {
-      open.remove(id);
-      return true;
+  }
+
+  /** Drops the lines from one whose load has just failed on, and returns where they end. */
+  private long stepOverHole(long fromLsn) throws IOException {
+    drop(fromLsn);
+    long lsn = fromLsn;
+    do {
+      if (lsn < cutLsn) {
+        cutLsn = Math.min(cutLsn, rule.cutLsn(lsn));
+      }
+      lsn += Frame.LINE;
+      if (cursor.isTorn()) {
+        torn++;
+        lastTraceEndLsn = lsn;
+      }
+    } while (lsn < endLsn && !cursor.tryLoad(lsn, endLsn) && !listener.wasUnreadable(cursor));
+    long lossEndLsn = lsn < endLsn ? lsn : lastTraceEndLsn;
+    if (lossEndLsn > fromLsn) {
+      listener.torn(fromLsn, lossEndLsn);
     }
-    if (chain == null) {
-      chain = new Chain();
-      open.put(id, chain);
-    }
-    chain.lastLsn = cursor.lsn();
-    long compensation = Frame.compensationFootprint(cursor.payloadLength());
-    if (type == FrameType.UPDATE) {
-      chain.undoable = true;
-      chain.undoBudget += compensation;
-    } else if (type.takesBack()) {
-      chain.undoBudget = Math.max(0, chain.undoBudget - compensation);
-    }
-    return true;
+    return lsn;
   }
 
   private void drop(long lsn) {
@@ -163,19 +236,5 @@ final class Scan {
       }
       gapFromLsn = NO_GAP;
     }
-  }
-
-  private Verdict verdict() {
-    List<Verdict.Loser> losers = new ArrayList<>();
-    open.forEach(
-        (id, chain) -> {
-          if (chain.undoable) {
-            losers.add(new Verdict.Loser(id, chain.lastLsn, chain.undoBudget));
-          }
-        });
-    boolean cacheLost = rule.cacheLost(cutLsn, lastFrameEndLsn);
-    var tally =
-        new Verdict.Tally(cacheLost, committed, open.size(), torn, orphaned, List.copyOf(dropped));
-    return new Verdict(endLsn, stableLsn, gaps, losers, tally);
   }
 }

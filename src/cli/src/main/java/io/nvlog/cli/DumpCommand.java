@@ -1,15 +1,16 @@
 package io.nvlog.cli;
 
-import io.nvlog.cli.inspect.Fate;
 import io.nvlog.cli.inspect.Flaw;
 import io.nvlog.cli.inspect.Meter;
 import io.nvlog.cli.inspect.Subject;
 import io.nvlog.cli.inspect.Walk;
 import io.nvlog.cli.output.FrameLines;
 import io.nvlog.cli.output.Terminal;
+import io.nvlog.internal.format.BatchLayout;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameType;
 import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.recovery.Fate;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,8 +23,9 @@ import picocli.CommandLine.Option;
     name = "dump",
     header = "Prints a log's frames, and goes on past damage.",
     description =
-        "Frames come in LSN order, committed or not. A record counts if it is a 'single', or"
-            + " its transaction has a 'commit' and did not roll it back.",
+        "Frames come in LSN order, committed or not, and a batch has a line for each record. A"
+            + " record counts if it is a 'single' or in a 'batch', or if its transaction has a"
+            + " 'commit' and did not roll it back.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  java -jar nvlog-cli.jar dump orders.nvlog --from 4096 --to 0x2000",
@@ -37,14 +39,14 @@ final class DumpCommand extends LogCommand {
       names = "--from",
       paramLabel = "LSN",
       converter = LsnConverter.class,
-      description = "Starts with the frame that holds this LSN.")
+      description = "Starts with the frame or record that holds this LSN.")
   long fromLsn;
 
   @Option(
       names = "--to",
       paramLabel = "LSN",
       converter = LsnConverter.class,
-      description = "Ends with the frame that holds this LSN.")
+      description = "Ends with the frame or record that holds this LSN.")
   long toLsn = Long.MAX_VALUE;
 
   @Option(
@@ -111,13 +113,22 @@ final class DumpCommand extends LogCommand {
       boolean chosen =
           transaction == null
               || (frame.type() != FrameType.GAP && frame.transactionId() == transaction);
-      if (chosen && frame.endLsn() > firstLsn) {
-        found = true;
-        terminal.print(
-            json
-                ? FrameLines.json(frame, dropped, shownBytes)
-                : FrameLines.text(frame, dropped, shownBytes));
+      for (boolean more = chosen; more && frame.recordLsn() <= toLsn; more = frame.nextRecord()) {
+        if (endOfRecord(frame) > firstLsn) {
+          found = true;
+          terminal.print(
+              json
+                  ? FrameLines.json(frame, dropped, shownBytes)
+                  : FrameLines.text(frame, dropped, shownBytes));
+        }
       }
+    }
+
+    /** A record of a batch holds the LSNs up to the next one's. */
+    private static long endOfRecord(FrameCursor frame) {
+      return frame.recordLsn() == frame.lastRecordLsn()
+          ? frame.endLsn()
+          : frame.recordLsn() + BatchLayout.PREFIX_LENGTH + frame.payloadLength();
     }
 
     @Override

@@ -1,13 +1,14 @@
 package io.nvlog.cli;
 
 import io.nvlog.cli.inspect.Extent;
-import io.nvlog.cli.inspect.Fate;
 import io.nvlog.cli.inspect.Flaw;
 import io.nvlog.cli.inspect.Problem;
 import io.nvlog.cli.inspect.Subject;
 import io.nvlog.cli.output.Amounts;
 import io.nvlog.cli.output.Json;
 import io.nvlog.cli.output.Terminal;
+import io.nvlog.internal.recovery.Fate;
+import io.nvlog.internal.recovery.Verdict;
 import java.io.IOException;
 import java.util.StringJoiner;
 
@@ -80,13 +81,6 @@ final class Findings {
 
   void lost(Fate fate) throws IOException {
     lostTransactions++;
-    String ending =
-        switch (fate.ending()) {
-          case COMMITTED -> "committed at LSN " + fate.lastLsn();
-          case ABORTED -> "aborted at LSN " + fate.lastLsn();
-          case UNFINISHED -> "never ended";
-          case IN_DOUBT -> "may have committed in a damaged range after LSN " + fate.lastLsn();
-        };
     String cause =
         switch (fate.integrity()) {
           case WHOLE -> "";
@@ -94,20 +88,58 @@ final class Findings {
           case BROKEN -> ", but a part of it is damaged";
         };
     print(
-        new Json("lost")
-            .with("tx", fate.id())
-            .with("ending", fate.ending())
-            .with("lastLsn", fate.lastLsn())
-            .with("integrity", fate.integrity())
-            .with("readableRecords", fate.records())
-            .with("hasUpdates", fate.hasUpdates()),
+        describe("lost", fate),
         "lost: transaction %d %s%s; %s can be read%s"
             .formatted(
                 fate.id(),
-                ending,
+                ending(fate),
                 cause,
                 Amounts.count(fate.records(), "record"),
-                fate.hasUpdates() ? ", and pages may hold its updates" : ""));
+                updates(fate)));
+  }
+
+  private static Json describe(String kind, Fate fate) {
+    return new Json(kind)
+        .with("tx", fate.id())
+        .with("ending", fate.ending())
+        .with("lastLsn", fate.lastLsn())
+        .with("integrity", fate.integrity())
+        .with("readableRecords", fate.records())
+        .with("hasUpdates", fate.hasUpdates());
+  }
+
+  private static String ending(Fate fate) {
+    return switch (fate.ending()) {
+      case COMMITTED -> "committed at LSN " + fate.lastLsn();
+      case ABORTED -> "aborted at LSN " + fate.lastLsn();
+      case UNFINISHED -> "never ended";
+      case IN_DOUBT -> "may have committed in a damaged range after LSN " + fate.lastLsn();
+    };
+  }
+
+  private static String updates(Fate fate) {
+    return fate.hasUpdates() ? ", and pages may hold its updates" : "";
+  }
+
+  /**
+   * Names a transaction that lacks its start because the archive was trimmed, which is no damage.
+   */
+  void trimmed(Fate fate) throws IOException {
+    print(
+        describe("trimmed", fate),
+        "trimmed: transaction %d %s, but began before the first segment, so it cannot be replayed%s"
+            .formatted(fate.id(), ending(fate), updates(fate)));
+  }
+
+  /**
+   * Says so if the scan found that pages were lost, although the machine has not been restarted.
+   */
+  void cacheLoss(Subject subject, Verdict verdict) throws IOException {
+    if (verdict.tally().machineCrashAssumed() && !subject.machineCrashAssumed()) {
+      note(
+          "commits were not synced, and some of the file's pages were lost, so the newest commits"
+              + " are gone, and recovery stops at the first missing page");
+    }
   }
 
   void droppedCommit(long transactionId, long commitLsn) throws IOException {

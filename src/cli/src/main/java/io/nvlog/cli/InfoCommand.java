@@ -1,6 +1,5 @@
 package io.nvlog.cli;
 
-import io.nvlog.cli.inspect.DerbyLabel;
 import io.nvlog.cli.inspect.Extent;
 import io.nvlog.cli.inspect.Flaw;
 import io.nvlog.cli.inspect.Subject;
@@ -9,8 +8,8 @@ import io.nvlog.cli.output.Amounts;
 import io.nvlog.cli.output.Escapes;
 import io.nvlog.cli.output.Sheet;
 import io.nvlog.cli.output.Terminal;
+import io.nvlog.derby.internal.label.RingLabel;
 import io.nvlog.internal.format.Superblock;
-import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.medium.Disk;
 import java.io.IOException;
 import java.util.Base64;
@@ -39,7 +38,7 @@ final class InfoCommand extends LogCommand {
             .add("state", subject.state())
             .line("state", describe(subject.state()))
             .add("id", "id", subject.block().identity().id())
-            .add("formatVersion", "format version", SuperblockLayout.VERSION)
+            .add("formatVersion", "format version", subject.formatVersion())
             .add("startLsn", "starts at LSN", subject.startLsn())
             .add("stableLsn", "stable up to LSN", subject.block().stableLsn());
     if (subject.state() == State.ARCHIVE) {
@@ -106,11 +105,11 @@ final class InfoCommand extends LogCommand {
         .add("checkpointLsn", "checkpoint LSN", checkpoint.lsn())
         .add("oldestNeededLsn", "oldest needed LSN", checkpoint.retainedLsn())
         .add("checkpointState", Base64.getEncoder().encodeToString(state));
-    Optional<DerbyLabel> derby = subject.derby();
+    Optional<RingLabel> derby = subject.derby();
     if (derby.isPresent()) {
       boolean needed = derby.get().inUse();
       sheet
-          .add("derbyDatabase", "Derby database", derby.get().database())
+          .add("derbyDatabase", "Derby database", derby.get().folder())
           .add("derbyNeedsRing", needed)
           .line(
               "Derby needs it", needed ? "yes: it may have commits that the log files lack" : "no");

@@ -1,6 +1,5 @@
 package io.nvlog.cli;
 
-import io.nvlog.cli.inspect.Fate;
 import io.nvlog.cli.inspect.Flaw;
 import io.nvlog.cli.inspect.Meter;
 import io.nvlog.cli.inspect.Subject;
@@ -14,6 +13,7 @@ import io.nvlog.error.LogDamagedException;
 import io.nvlog.error.LogLockedException;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.recovery.Fate;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -88,8 +88,8 @@ final class SalvageCommand extends LogCommand {
     try (Walk walk = new Walk(subject, meter)) {
       long startLsn = walk.startFor(fromLsn, subject.block().checkpoint().retainedLsn());
       boolean cuts = stopAtDamage || subject.derby().isPresent();
-      Plan plan = new Plan(subject, startLsn, cuts, new PrintedLosses(findings));
-      walk.run("checking", startLsn, plan);
+      Plan plan = new Plan(subject, startLsn, cuts, new PrintedLosses(subject, findings));
+      findings.cacheLoss(subject, walk.run("checking", startLsn, plan));
       explain(subject, plan, findings);
       terminal.flush(); // no log is written unless the list of its losses was
       summarize(subject, plan, newLog.write(plan, walk, meter), findings);
@@ -149,7 +149,7 @@ final class SalvageCommand extends LogCommand {
                     : "The original is DAMAGED: " + findings.counts()));
   }
 
-  private record PrintedLosses(Findings findings) implements Plan.Losses {
+  private record PrintedLosses(Subject subject, Findings findings) implements Plan.Losses {
     @Override
     public void flaw(Flaw flaw) throws IOException {
       findings.flaw(flaw);
@@ -157,7 +157,11 @@ final class SalvageCommand extends LogCommand {
 
     @Override
     public void transaction(Fate fate) throws IOException {
-      findings.lost(fate);
+      if (subject.wasTrimmed(fate)) {
+        findings.trimmed(fate);
+      } else {
+        findings.lost(fate);
+      }
     }
 
     @Override

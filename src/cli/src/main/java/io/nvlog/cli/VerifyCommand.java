@@ -1,8 +1,5 @@
 package io.nvlog.cli;
 
-import io.nvlog.cli.inspect.Fate;
-import io.nvlog.cli.inspect.Fate.Ending;
-import io.nvlog.cli.inspect.Fate.Integrity;
 import io.nvlog.cli.inspect.Flaw;
 import io.nvlog.cli.inspect.Meter;
 import io.nvlog.cli.inspect.Subject;
@@ -13,6 +10,9 @@ import io.nvlog.cli.output.Terminal;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameType;
 import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.recovery.Fate;
+import io.nvlog.internal.recovery.Fate.Ending;
+import io.nvlog.internal.recovery.Fate.Integrity;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 
@@ -35,9 +35,9 @@ final class VerifyCommand extends LogCommand {
     Subject subject = Subject.of(disk, file, archive);
     Findings findings = new Findings(terminal, json);
     findings.problemsOf(subject);
-    Tally tally = new Tally(findings, subject.block().checkpoint().lsn());
+    Tally tally = new Tally(findings, subject);
     try (Walk walk = new Walk(subject, meter)) {
-      walk.run("checking", subject.startLsn(), tally);
+      findings.cacheLoss(subject, walk.run("checking", subject.startLsn(), tally));
     }
     explain(subject, tally, findings);
 
@@ -50,6 +50,7 @@ final class VerifyCommand extends LogCommand {
             .with("startLsn", subject.startLsn())
             .with("endLsn", subject.endLsn())
             .with("frames", tally.frames)
+            .with("records", tally.records)
             .with("committed", tally.committed)
             .with("committedSinceCheckpoint", tally.committedSinceCheckpoint)
             .with("unfinished", tally.unfinished)
@@ -57,7 +58,7 @@ final class VerifyCommand extends LogCommand {
             .with("uncheckedBytes", tally.overtakenBytes);
     findings.print(
         findings.counts(summary),
-        "%s: %s. LSN %d to %d has %s, %s and %d unfinished"
+        "%s: %s. LSN %d to %d has %s, %s, %s and %d unfinished"
             .formatted(
                 file,
                 sound
@@ -66,6 +67,7 @@ final class VerifyCommand extends LogCommand {
                 subject.startLsn(),
                 subject.endLsn(),
                 Amounts.count(tally.frames, "frame"),
+                Amounts.count(tally.records, "record"),
                 Amounts.count(tally.committed, "whole committed transaction"),
                 tally.unfinished));
     return findings.exitCode();
@@ -83,11 +85,6 @@ final class VerifyCommand extends LogCommand {
       findings.note(
           "recovery drops " + Amounts.count(tally.dropped, "whole frame") + " behind what is torn");
     }
-    if (subject.state() == Subject.State.ARCHIVE && tally.beganEarlier > 0) {
-      findings.note(
-          Amounts.count(tally.beganEarlier, "committed transaction")
-              + " began before the first segment, and cannot be replayed from here");
-    }
     long damageEndLsn = findings.damageEndLsn();
     if (damageEndLsn > 0 && damageEndLsn <= subject.block().checkpoint().retainedLsn()) {
       findings.note("every damaged range is in archived history that recovery does not read");
@@ -96,23 +93,24 @@ final class VerifyCommand extends LogCommand {
 
   private static final class Tally implements Walk.Listener {
     private final Findings findings;
-    private final long checkpointLsn;
+    private final Subject subject;
     long frames;
+    long records;
     long dropped;
     long committed;
     long committedSinceCheckpoint;
     long unfinished;
-    long beganEarlier;
     long overtakenBytes;
 
-    Tally(Findings findings, long checkpointLsn) {
+    Tally(Findings findings, Subject subject) {
       this.findings = findings;
-      this.checkpointLsn = checkpointLsn;
+      this.subject = subject;
     }
 
     @Override
     public void frame(FrameCursor frame, boolean isDropped) {
       frames += frame.type() == FrameType.GAP || isDropped ? 0 : 1;
+      records += isDropped ? 0 : frame.recordCount();
       dropped += isDropped ? 1 : 0;
     }
 
@@ -125,16 +123,17 @@ final class VerifyCommand extends LogCommand {
     @Override
     public void transaction(Fate fate) throws IOException {
       boolean commits = fate.ending() == Ending.COMMITTED;
+      if (subject.wasTrimmed(fate) && fate.hadEffect()) {
+        findings.trimmed(fate);
+      }
       if (fate.ending() == Ending.IN_DOUBT || (commits && fate.integrity() == Integrity.BROKEN)) {
         // With no damage, it only reaches into what a running writer has freed.
         if (findings.damageEndLsn() > 0) {
           findings.lost(fate);
         }
-      } else if (commits && fate.integrity() == Integrity.BEGAN_EARLIER) {
-        beganEarlier++;
-      } else if (commits) {
+      } else if (commits && fate.integrity() == Integrity.WHOLE) {
         committed++;
-        committedSinceCheckpoint += fate.lastLsn() >= checkpointLsn ? 1 : 0;
+        committedSinceCheckpoint += fate.lastLsn() >= subject.block().checkpoint().lsn() ? 1 : 0;
       } else if (fate.ending() == Ending.UNFINISHED) {
         unfinished++;
       }

@@ -3,6 +3,7 @@ package io.nvlog.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.nvlog.Batch;
 import io.nvlog.LogRecord;
 import io.nvlog.NvLog;
 import io.nvlog.OpenMode;
@@ -35,7 +36,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class AgreementTest {
   private static final List<AtHole> CRASHES =
-      List.of(AtHole.STOP, AtHole.STEP_OVER, AtHole.STEP_OVER_ON_SAME_BOOT);
+      List.of(
+          AtHole.STOP, AtHole.STEP_OVER, AtHole.STEP_OVER_ON_SAME_BOOT, AtHole.STEP_OVER_CLAIMED);
 
   @TempDir Path folder;
 
@@ -128,6 +130,7 @@ class AgreementTest {
         log.checkpoint(log.endLsn());
       }
       Transaction[] open = new Transaction[3];
+      Batch batch = log.batch();
       long[] ids = new long[open.length];
       for (int step = 0; step < 120; step++) {
         if (step == 60) {
@@ -138,6 +141,12 @@ class AgreementTest {
         int choice = random.nextInt(8);
         if (choice == 0) {
           long lsn = RawLog.of(log).insert(payload, 0, payload.length);
+          frames.put(lsn, lsn);
+        } else if (choice == 1) {
+          long lsn = log.endLsn();
+          batch.add(payload, 0, 4);
+          batch.add(payload);
+          batch.commit();
           frames.put(lsn, lsn);
         } else if (open[slot] == null) {
           open[slot] = log.begin();
@@ -159,7 +168,11 @@ class AgreementTest {
     if (!crashed) {
       return ring;
     }
-    var run = new Run(CRASHES.get(random.nextInt(CRASHES.size())), 0, 0);
+    var run =
+        new Run(
+            CRASHES.get(random.nextInt(CRASHES.size())),
+            random.nextBoolean() ? Tool.DISK.bootId() : 0,
+            0);
     RingBytes.editHeader(image, block -> block.withRun(run, block.archive()));
     return image;
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nvlog.NvLog;
 import io.nvlog.Transaction;
+import io.nvlog.derby.internal.label.RingLabel;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.medium.Disk;
 import io.nvlog.testing.Logs;
@@ -19,6 +20,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -89,7 +91,7 @@ class ReadingTest {
     }
     Path odd = folder.resolve("a\033[2J\n\"\\.nvlog");
     try (NvLog log = Sample.builder(odd).archiveTo(folder.resolve("b\033]0;x\007")).open()) {
-      log.checkpoint(log.endLsn(), Logs.bytes("NVDR\1\1" + "x".repeat(16) + "/db\u009b\u202e"));
+      log.checkpoint(log.endLsn(), new RingLabel("/db\u009b\u202e", new UUID(1, 2), true).encode());
       log.append(everyByte);
       Sample.append(log, "\033[31m\"red\"", "caf\u00e9 \ud83d\ude00");
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nvlog.LogRecord;
 import io.nvlog.NvLog;
 import io.nvlog.Transaction;
+import io.nvlog.derby.internal.label.RingLabel;
 import io.nvlog.engine.AriesHandler;
 import io.nvlog.engine.AriesLog;
 import io.nvlog.internal.format.SuperblockLayout;
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
@@ -154,7 +156,7 @@ class SalvageTest {
   void aRingOfDerbysNeverGetsAHoleInTheMiddle() throws IOException {
     long[] lsns;
     try (NvLog log = Sample.builder(ring).open()) {
-      log.checkpoint(log.endLsn(), Logs.bytes("NVDR\1\1" + "x".repeat(16) + "/db"));
+      log.checkpoint(log.endLsn(), new RingLabel("/db", new UUID(1, 2), true).encode());
       lsns = Sample.append(log, "a", "b", "c", "d");
     }
     Sample.harm(ring, lsns[1]);
@@ -188,7 +190,7 @@ class SalvageTest {
   }
 
   @Test
-  void anArchiveAloneGivesALogWithoutWhatBeganBeforeIt() throws IOException {
+  void verifyAndSalvageAgreeThatATrimmedTransactionIsNoDamage() throws IOException {
     Path archive = Logs.archive(folder);
     long straddler;
     try (NvLog log = Sample.builder(ring).archiveTo(archive).keepArchive(true).open();
@@ -200,9 +202,12 @@ class SalvageTest {
       log.append(Logs.bytes("whole"));
     }
     Files.delete(Sample.segments(archive).getFirst());
-    assertThat(Tool.run("verify", archive).exits(0).out()).contains("began before");
-    Tool run = Tool.run("salvage", "--json", archive, rescued).exits(1);
-    assertThat(run.numbers("lost", "tx")).containsExactly(straddler);
+    Tool run = Tool.run("salvage", "--json", archive, rescued).exits(0);
+    assertThat(run.numbers("trimmed", "tx")).containsExactly(straddler);
+    assertThat(run.one("summary")).containsEntry("committed", 1);
+    Tool verify = Tool.run("verify", "--json", archive).exits(0);
+    assertThat(verify.all("trimmed")).isEqualTo(run.all("trimmed"));
+    assertThat(verify.one("summary")).containsEntry("committed", 1);
     assertThat(run.out()).contains("what only the ring had");
     assertThat(Sample.texts(rescued)).containsExactly("whole");
   }

@@ -14,15 +14,20 @@ import org.jspecify.annotations.Nullable;
  * big-endian: 0 magic "NVDR"   4 version (1)   5 in use (1)   6 attachment id (16)   22 folder, UTF-8
  * </pre>
  *
- * @param owner the database's folder
+ * @param folder the database's folder, as text, since a reader in another locale may be unable to
+ *     make a path of it
  * @param attachmentId new each time that a database starts to use the ring, and the same in its
  *     mark
  * @param inUse whether the ring may hold commits that its database's log files lack
  */
-public record RingLabel(Path owner, UUID attachmentId, boolean inUse) {
+public record RingLabel(String folder, UUID attachmentId, boolean inUse) {
   private static final int MAGIC = 0x4e564452;
   private static final byte VERSION = 1;
   private static final int FOLDER_OFFSET = 22;
+
+  public RingLabel(Path owner, UUID attachmentId, boolean inUse) {
+    this(owner.toString(), attachmentId, inUse);
+  }
 
   /** Returns null for anything but a label of this version. */
   public static @Nullable RingLabel decode(byte[] state) {
@@ -32,23 +37,27 @@ public record RingLabel(Path owner, UUID attachmentId, boolean inUse) {
     }
     boolean inUse = in.get() != 0;
     var attachmentId = new UUID(in.getLong(), in.getLong());
-    return new RingLabel(Path.of(UTF_8.decode(in).toString()), attachmentId, inUse);
+    return new RingLabel(UTF_8.decode(in).toString(), attachmentId, inUse);
+  }
+
+  public Path owner() {
+    return Path.of(folder);
   }
 
   public byte[] encode() {
-    byte[] folder = owner.toString().getBytes(UTF_8);
-    byte[] state = new byte[FOLDER_OFFSET + folder.length];
+    byte[] name = folder.getBytes(UTF_8);
+    byte[] state = new byte[FOLDER_OFFSET + name.length];
     ByteBuffer.wrap(state)
         .putInt(MAGIC)
         .put(VERSION)
         .put((byte) (inUse ? 1 : 0))
         .putLong(attachmentId.getMostSignificantBits())
         .putLong(attachmentId.getLeastSignificantBits())
-        .put(folder);
+        .put(name);
     return state;
   }
 
   public RingLabel withInUse(boolean nowInUse) {
-    return new RingLabel(owner, attachmentId, nowInUse);
+    return new RingLabel(folder, attachmentId, nowInUse);
   }
 }

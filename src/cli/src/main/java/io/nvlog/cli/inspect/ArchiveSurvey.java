@@ -10,6 +10,7 @@ import io.nvlog.internal.format.Superblock.ArchiveSetting;
 import io.nvlog.internal.format.Superblock.Checkpoint;
 import io.nvlog.internal.format.SuperblockLayout.Header;
 import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.recovery.HoleRule;
 import io.nvlog.internal.store.Archive;
 import io.nvlog.internal.store.RingFiles;
 import java.io.IOException;
@@ -31,6 +32,7 @@ final class ArchiveSurvey {
   private final List<Problem> problems = new ArrayList<>();
   private @Nullable LogIdentity identity;
   private int segments;
+  private int formatVersion;
 
   private ArchiveSurvey(Disk disk, Path path, @Nullable LogIdentity identity) {
     this.disk = disk;
@@ -120,7 +122,10 @@ final class ArchiveSurvey {
 
   private @Nullable SegmentHeader readHeader(Path file) throws IOException {
     try (FileBytes bytes = FileBytes.open(disk, file)) {
-      return SegmentHeader.decode(file, 0, bytes.start(SegmentHeader.LENGTH));
+      byte[] start = bytes.start(SegmentHeader.LENGTH);
+      SegmentHeader header = SegmentHeader.decode(file, 0, start);
+      formatVersion = Math.max(formatVersion, SegmentHeader.version(start));
+      return header;
     } catch (LogDamagedException e) {
       problems.add(new Problem(file, "the file's header is unreadable"));
       return null;
@@ -156,7 +161,7 @@ final class ArchiveSurvey {
   }
 
   /** Describes the archive as a closed log whose checkpoint is at its start. */
-  Subject alone() throws LogDamagedException {
+  Subject alone() throws IOException {
     if (identity == null) {
       throw new LogDamagedException(path, 0, "no header says which log this is; name its ring");
     }
@@ -167,11 +172,14 @@ final class ArchiveSurvey {
             .withCheckpoint(new Checkpoint(startLsn, startLsn, new byte[0]))
             .withHead(endLsn)
             .withStable(endLsn);
+    var header = new Header(block, 0, 0, endLsn, false);
     return new Subject(
         disk,
         path,
         Subject.State.ARCHIVE,
-        new Header(block, 0, 0, endLsn, false),
+        header,
+        formatVersion,
+        HoleRule.withoutClaims(header, disk.bootId()),
         startLsn,
         endLsn,
         Extents.cover(extents, startLsn, endLsn, path),

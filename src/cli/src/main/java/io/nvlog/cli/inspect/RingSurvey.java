@@ -9,6 +9,7 @@ import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.format.SuperblockLayout.Header;
 import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.recovery.HoleRule;
 import io.nvlog.internal.store.Archive;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -114,7 +115,28 @@ final class RingSurvey {
     }
     extents.addAll(Extents.ofRing(file, size, block.capacity(), block.headLsn(), endLsn));
     return new Subject(
-        disk, file, state, header, startLsn, endLsn, extents, folder, segments, problems);
+        disk,
+        file,
+        state,
+        header,
+        block.extensions().version(),
+        holeRule(header),
+        startLsn,
+        endLsn,
+        extents,
+        folder,
+        segments,
+        problems);
+  }
+
+  private HoleRule holeRule(Header header) throws IOException {
+    long bootId = disk.bootId();
+    try (FileBytes bytes = FileBytes.open(disk, file)) {
+      return new HoleRule(header, bytes.input()::read, bytes.size(), bootId);
+    } catch (IOException e) {
+      problems.add(new Problem(file, "the page after the ring cannot be read: " + e.getMessage()));
+      return HoleRule.withoutClaims(header, bootId);
+    }
   }
 
   private void checkArchive(ArchiveSurvey archive, Path folder, State state, Superblock block)

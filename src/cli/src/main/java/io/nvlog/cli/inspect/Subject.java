@@ -1,10 +1,13 @@
 package io.nvlog.cli.inspect;
 
+import io.nvlog.derby.internal.label.RingLabel;
 import io.nvlog.error.LogFormatException;
 import io.nvlog.internal.format.SegmentHeader;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.SuperblockLayout.Header;
 import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.recovery.Fate;
+import io.nvlog.internal.recovery.HoleRule;
 import io.nvlog.internal.store.Archive;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * A ring with its archive, an archive alone, or one segment, as the headers describe it.
  *
  * @param header the ring's, or one made up for an archive
+ * @param formatVersion the ring's, or the highest among the files of an archive
+ * @param rule what a recovery would keep after a hole
  * @param startLsn the first frame that can be wanted
  * @param endLsn where there can be no more frames; on a ring in use, no more durable ones
  * @param extents where each LSN between the two is
@@ -29,6 +34,8 @@ public record Subject(
     Path path,
     State state,
     Header header,
+    int formatVersion,
+    HoleRule rule,
     long startLsn,
     long endLsn,
     List<Extent> extents,
@@ -86,13 +93,21 @@ public record Subject(
   }
 
   /** Returns whose ring it is, if it is Derby's. */
-  public Optional<DerbyLabel> derby() {
-    return DerbyLabel.decode(block().checkpoint().state());
+  public Optional<RingLabel> derby() {
+    return Optional.ofNullable(RingLabel.decode(block().checkpoint().state()));
   }
 
   /** Tells whether a recovery now would allow for commits that a power loss took. */
   public boolean machineCrashAssumed() throws IOException {
     return state == State.CRASHED && block().run().machineCrashAssumed(disk.bootId());
+  }
+
+  /** Tells whether a transaction has lost its start only because older segments were removed. */
+  public boolean wasTrimmed(Fate fate) {
+    return (state == State.ARCHIVE || block().archive().keep())
+        && fate.id() < startLsn
+        && fate.integrity() == Fate.Integrity.BEGAN_EARLIER
+        && fate.ending() != Fate.Ending.IN_DOUBT;
   }
 
   /** Tells whether a writer has opened the ring since its header was read. */

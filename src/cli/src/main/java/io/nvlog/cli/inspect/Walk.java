@@ -1,26 +1,19 @@
 package io.nvlog.cli.inspect;
 
+import io.nvlog.LsnRange;
 import io.nvlog.cli.inspect.Flaw.Kind;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameCursor;
-import io.nvlog.internal.format.FrameType;
+import io.nvlog.internal.recovery.Fate;
+import io.nvlog.internal.recovery.Scan;
+import io.nvlog.internal.recovery.Verdict;
 import java.io.Closeable;
 import java.io.IOException;
 
 /**
- * Reads a log in LSN order, and judges it as recovery does. But where recovery refuses the log,
- * this names the range and goes on at the next whole frame.
- *
- * <pre>
- *  at an LSN                                   below the horizon   above it
- *  a whole frame, chained to its transaction   keep                keep (*)
- *  a whole frame whose predecessor is damaged  keep; it is broken  the same
- *  any other whole frame                       damaged             drop
- *  bytes that are missing or cannot be read    damaged             damaged
- *  anything else but a gap marker              damaged             torn
- *
- *  (*) dropped if something torn came before it and the log stops at holes
- * </pre>
+ * Runs recovery's own {@link Scan} over the files of a subject. Where recovery would refuse the
+ * log, this names the range, its file and the cause, and has the scan go on at the next whole
+ * frame.
  */
 public final class Walk implements Closeable {
   private final Subject subject;
@@ -29,7 +22,6 @@ public final class Walk implements Closeable {
   private final FrameCursor cursor;
   private final long endLsn;
   private long stableLsn;
-  private boolean pastHole;
 
   /** Hears what a walk finds, in LSN order. */
   public interface Listener {
@@ -59,7 +51,7 @@ public final class Walk implements Closeable {
 
   /**
    * Returns where to start so as not to miss an LSN: a frame boundary at or before it, and not
-   * below {@code floorLsn}, which is one. Only from the horizon on can a crash's work be judged.
+   * below {@code floorLsn}, which is one. Only from the stable LSN on can a crash's work be judged.
    */
   public long startFor(long lsn, long floorLsn) throws IOException {
     long at = Math.min(lsn & -Frame.LINE, stableLsn());
@@ -70,117 +62,104 @@ public final class Walk implements Closeable {
     return Math.max(at, floorLsn);
   }
 
-  /** Returns the highest horizon that the header or any whole frame names. */
   private long stableLsn() throws IOException {
     if (stableLsn == 0) {
-      long fromLsn = subject.block().stableLsn();
-      stableLsn = fromLsn;
-      for (long lsn = fromLsn; lsn < endLsn; ) {
-        meter.advance("reading the newest part", lsn - fromLsn, endLsn - fromLsn);
-        boolean whole = cursor.tryLoad(lsn, endLsn);
-        if (whole && cursor.type() != FrameType.GAP) {
-          stableLsn = Math.max(stableLsn, cursor.stableLsn());
-        }
-        lsn = whole ? cursor.endLsn() : lsn + Frame.LINE;
-      }
+      stableLsn = Scan.highestStableLsn(cursor, subject.block().stableLsn(), endLsn);
     }
     return stableLsn;
   }
 
-  /** Walks from a frame boundary that is not above the horizon. */
-  public void run(String task, long startLsn, Listener listener) throws IOException {
-    boolean stopsAtHole = subject.block().run().stopsAtHole(subject.disk().bootId());
-    long durableLsn = stableLsn();
-    Transactions transactions = new Transactions(startLsn);
-    pastHole = false;
-    for (long lsn = startLsn; lsn < endLsn; ) {
-      if (!listener.wants(lsn)) {
-        return;
-      }
-      meter.advance(task, lsn - startLsn, endLsn - startLsn);
-      if (!cursor.tryLoad(lsn, endLsn)) {
-        lsn = skipFlaw(lsn, transactions, listener);
-        continue;
-      }
-      if (cursor.type() == FrameType.GAP) {
-        listener.frame(cursor, false);
-      } else if (transactions.follows(cursor) && !(stopsAtHole && pastHole)) {
-        Fate fate = transactions.add(cursor);
-        listener.frame(cursor, false);
-        if (fate != null) {
-          listener.transaction(fate);
-        }
-      } else if (lsn < durableLsn) {
-        transactions.noteDamage(lsn, cursor.endLsn());
-        listener.flaw(
-            flaw(Kind.DAMAGED, lsn, cursor.endLsn(), "the frame does not follow its transaction"));
-      } else {
-        pastHole = true;
-        listener.frame(cursor, true);
-      }
-      lsn = cursor.endLsn();
+  /** Walks from a frame boundary that is not above the stable LSN. */
+  public Verdict run(String task, long startLsn, Listener listener) throws IOException {
+    var block = subject.block().withStable(stableLsn());
+    var range = new LsnRange(startLsn, endLsn);
+    return new Scan(cursor, block, subject.rule(), range, new Pass(task, startLsn, listener)).run();
+  }
+
+  /** Puts what one scan finds in terms of files. */
+  private final class Pass implements Scan.Listener {
+    private final String task;
+    private final long startLsn;
+    private final Listener listener;
+
+    Pass(String task, long startLsn, Listener listener) {
+      this.task = task;
+      this.startLsn = startLsn;
+      this.listener = listener;
     }
-    for (Fate fate : transactions.unended()) {
+
+    @Override
+    public boolean wants(long lsn) {
+      meter.advance(task, lsn - startLsn, endLsn - startLsn);
+      return listener.wants(lsn);
+    }
+
+    @Override
+    public void frame(FrameCursor frame, boolean dropped) throws IOException {
+      listener.frame(frame, dropped);
+    }
+
+    @Override
+    public void transaction(Fate fate) throws IOException {
       listener.transaction(fate);
     }
+
+    @Override
+    public void torn(long fromLsn, long toLsn) throws IOException {
+      report(Kind.TORN, fromLsn, toLsn, "the crash came before this was whole");
+    }
+
+    @Override
+    public void stray(FrameCursor frame) throws IOException {
+      report(
+          Kind.DAMAGED, frame.lsn(), frame.endLsn(), "the frame does not follow its transaction");
+    }
+
+    @Override
+    public boolean wasUnreadable(FrameCursor failed) {
+      long lsn = failed.lsn();
+      long lineEndLsn = lsn + Frame.LINE;
+      long toLsn = failed.isTorn() ? Math.clamp(failed.endLsn(), lineEndLsn, endLsn) : lineEndLsn;
+      return bytes.extentOf(lsn).absence() != null || bytes.faultIn(lsn, toLsn) != null;
+    }
+
+    @Override
+    public long skipDamage(FrameCursor failed) throws IOException {
+      long fromLsn = failed.lsn();
+      Extent extent = bytes.extentOf(fromLsn);
+      String absence = extent.absence();
+      long toLsn = absence == null ? nextWholeFrame(fromLsn, extent) : extent.toLsn();
+      long freedLsn = Math.min(subject.freedUpTo(fromLsn, extent), endLsn);
+      if (freedLsn > fromLsn) {
+        report(Kind.OVERTAKEN, fromLsn, freedLsn, "the writer moved on before this was read");
+        return freedLsn;
+      }
+      report(Kind.DAMAGED, fromLsn, toLsn, absence == null ? cause(fromLsn, toLsn) : absence);
+      return toLsn;
+    }
+
+    private void report(Kind kind, long fromLsn, long toLsn, String reason) throws IOException {
+      Extent extent = bytes.extentOf(fromLsn);
+      listener.flaw(
+          new Flaw(kind, fromLsn, toLsn, extent.file(), extent.offsetOf(fromLsn), reason));
+    }
   }
 
-  /** Reports what starts at an LSN whose load has just failed, and returns where it ends. */
-  private long skipFlaw(long fromLsn, Transactions transactions, Listener listener)
-      throws IOException {
-    Extent extent = bytes.extentOf(fromLsn);
-    boolean durable = fromLsn < stableLsn;
-    long boundLsn = Math.min(extent.toLsn(), durable ? stableLsn : endLsn);
-    long toLsn = extent.absence() == null ? fromLsn : extent.toLsn();
-    long traceEndLsn = fromLsn;
-    while (toLsn < boundLsn && !cursor.tryLoad(toLsn, endLsn)) {
-      toLsn += Frame.LINE;
-      traceEndLsn = cursor.isTorn() ? toLsn : traceEndLsn;
+  /** A damaged range lies in one file, and on one side of the stable LSN. */
+  private long nextWholeFrame(long damagedLsn, Extent extent) throws IOException {
+    long boundLsn = Math.min(extent.toLsn(), damagedLsn < stableLsn ? stableLsn : endLsn);
+    long lsn = damagedLsn + Frame.LINE;
+    while (lsn < boundLsn && !cursor.tryLoad(lsn, endLsn)) {
+      lsn += Frame.LINE;
     }
+    return lsn;
+  }
+
+  private String cause(long fromLsn, long toLsn) {
     String fault = bytes.faultIn(fromLsn, toLsn);
-    long freedLsn = subject.freedUpTo(fromLsn, extent);
-    Flaw flaw;
-    if (freedLsn > fromLsn) {
-      toLsn = Math.min(freedLsn, endLsn);
-      flaw = flaw(Kind.OVERTAKEN, fromLsn, toLsn, "the writer moved on before this was read");
-    } else if (extent.absence() != null) {
-      flaw = flaw(Kind.DAMAGED, fromLsn, toLsn, extent.absence());
-    } else if (fault != null) {
-      flaw = flaw(Kind.DAMAGED, fromLsn, toLsn, "the file cannot be read: " + fault);
-    } else if (durable) {
-      flaw = flaw(Kind.DAMAGED, fromLsn, toLsn, "what had been durable is no longer intact");
-    } else {
-      return skipHole(fromLsn, toLsn, traceEndLsn, listener);
-    }
-    transactions.noteDamage(fromLsn, toLsn);
-    listener.flaw(flaw);
-    return toLsn;
-  }
-
-  /** A hole goes on past the end of the ring. What nobody had reached before the limit is none. */
-  private long skipHole(long fromLsn, long scannedLsn, long tracedLsn, Listener listener)
-      throws IOException {
-    long toLsn = scannedLsn;
-    long traceEndLsn = tracedLsn;
-    while (toLsn < endLsn && isReadable(toLsn) && !cursor.tryLoad(toLsn, endLsn)) {
-      toLsn += Frame.LINE;
-      traceEndLsn = cursor.isTorn() ? toLsn : traceEndLsn;
-    }
-    pastHole = true;
-    long lossEndLsn = toLsn == endLsn ? traceEndLsn : toLsn;
-    if (lossEndLsn > fromLsn) {
-      listener.flaw(flaw(Kind.TORN, fromLsn, lossEndLsn, "the crash came before this was whole"));
-    }
-    return toLsn;
-  }
-
-  private boolean isReadable(long lsn) {
-    return bytes.extentOf(lsn).absence() == null && bytes.faultIn(lsn, lsn + Frame.LINE) == null;
-  }
-
-  private Flaw flaw(Kind kind, long fromLsn, long toLsn, String reason) {
-    Extent extent = bytes.extentOf(fromLsn);
-    return new Flaw(kind, fromLsn, toLsn, extent.file(), extent.offsetOf(fromLsn), reason);
+    return fault == null
+        ? "what had been durable is no longer intact"
+        : "the file cannot be read: " + fault;
   }
 
   @Override

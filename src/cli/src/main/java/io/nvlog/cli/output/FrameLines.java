@@ -7,7 +7,7 @@ import io.nvlog.internal.format.FrameType;
 import java.util.Arrays;
 import java.util.Base64;
 
-/** The two forms of a frame in a dump. */
+/** The two forms of a line in a dump, for a frame or for the current record of a batch. */
 public final class FrameLines {
   private static final int REPLACEMENT_CHARACTER = 0xfffd;
 
@@ -17,7 +17,7 @@ public final class FrameLines {
   public static String text(FrameCursor frame, boolean dropped, int maxBytes) {
     FrameType type = frame.type();
     String name = Json.word(type);
-    StringBuilder line = new StringBuilder().append(frame.lsn()).append(' ').append(name);
+    StringBuilder line = new StringBuilder().append(frame.recordLsn()).append(' ').append(name);
     line.repeat(' ', FrameType.COMPENSATION.name().length() - name.length());
     if (type == FrameType.GAP) {
       return line.append(" to=").append(frame.endLsn()).toString();
@@ -46,13 +46,16 @@ public final class FrameLines {
     }
     Json object =
         new Json("frame")
-            .with("lsn", frame.lsn())
+            .with("lsn", frame.recordLsn())
             .with("type", type)
             .with("tx", frame.transactionId())
             .with("previousLsn", frame.previousLsn())
             .with("dropped", dropped);
     if (type.takesBack()) {
       object.with("backToLsn", frame.undoNextLsn());
+    }
+    if (type == FrameType.BATCH) {
+      object.with("commitLsn", frame.lastRecordLsn());
     }
     if (hasPayload(type)) {
       int from = frame.payloadOffset();

@@ -1,13 +1,13 @@
 package io.nvlog.cli.salvage;
 
-import io.nvlog.cli.inspect.Fate;
-import io.nvlog.cli.inspect.Fate.Ending;
-import io.nvlog.cli.inspect.Fate.Integrity;
 import io.nvlog.cli.inspect.Flaw;
 import io.nvlog.cli.inspect.Subject;
 import io.nvlog.cli.inspect.Walk;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameType;
+import io.nvlog.internal.recovery.Fate;
+import io.nvlog.internal.recovery.Fate.Ending;
+import io.nvlog.internal.recovery.Fate.Integrity;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;
@@ -68,8 +68,8 @@ public final class Plan implements Walk.Listener {
   public void frame(FrameCursor frame, boolean dropped) throws IOException {
     reading.add(frame, dropped);
     if (dropped && frame.type().commits()) {
-      boolean single = frame.type() == FrameType.SINGLE;
-      losses.droppedCommit(single ? frame.lsn() : frame.transactionId(), frame.lsn());
+      long id = frame.type().standsAlone() ? frame.lsn() : frame.transactionId();
+      losses.droppedCommit(id, frame.lastRecordLsn());
     }
   }
 
@@ -120,7 +120,7 @@ public final class Plan implements Walk.Listener {
   boolean keeps(FrameCursor frame) {
     return frame.type() != FrameType.GAP
         && frame.lsn() < cutLsn
-        && (frame.type() == FrameType.SINGLE || !leftOut.contains(frame.transactionId()));
+        && (frame.type().standsAlone() || !leftOut.contains(frame.transactionId()));
   }
 
   /** Tells whether another walk found the frames that this plan was made for. */

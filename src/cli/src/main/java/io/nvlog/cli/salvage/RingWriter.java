@@ -7,6 +7,7 @@ import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.store.RingFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -42,13 +43,14 @@ final class RingWriter implements Walk.Listener {
   /** Creates the file, with every block allocated, syncs it, and returns what was read for it. */
   static Reading write(Disk disk, Path path, Superblock block, Plan plan, Walk walk, Meter meter)
       throws IOException {
-    try (Disk.Output output = disk.create(path, SuperblockLayout.HEADER_LENGTH + block.capacity());
+    long size = RingFiles.fileSize(block.capacity());
+    try (Disk.Output output = disk.create(path, size);
         FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE)) {
       output.write(SuperblockLayout.encodeHeader(block), SuperblockLayout.HEADER_LENGTH);
       byte[] zeros = new byte[CHUNK_LENGTH];
-      for (long done = 0; done < block.capacity(); done += CHUNK_LENGTH) {
-        meter.advance("allocating", done, block.capacity());
-        output.write(zeros, (int) Math.min(CHUNK_LENGTH, block.capacity() - done));
+      for (long done = SuperblockLayout.HEADER_LENGTH; done < size; done += CHUNK_LENGTH) {
+        meter.advance("allocating", done, size);
+        output.write(zeros, (int) Math.min(CHUNK_LENGTH, size - done));
       }
       RingWriter writer = new RingWriter(file, block, plan);
       walk.run("copying", plan.startLsn(), writer);
@@ -64,7 +66,7 @@ final class RingWriter implements Walk.Listener {
     reading.add(frame, dropped);
     if (!dropped && plan.keeps(frame)) {
       skipTo(frame.lsn());
-      int length = frame.payloadOffset() + frame.payloadLength();
+      int length = frame.length();
       append(frame.bytes(), length);
       append(PADDING, (int) (frame.endLsn() - frame.lsn()) - length);
     }

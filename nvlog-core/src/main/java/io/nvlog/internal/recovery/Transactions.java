@@ -1,9 +1,11 @@
-package io.nvlog.cli.inspect;
+package io.nvlog.internal.recovery;
 
-import io.nvlog.cli.inspect.Fate.Ending;
-import io.nvlog.cli.inspect.Fate.Integrity;
+import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameType;
+import io.nvlog.internal.recovery.Fate.Ending;
+import io.nvlog.internal.recovery.Fate.Integrity;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +13,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Follows the transactions of a walk. Its memory grows with the open ones, and with the damage. */
+/** Follows the transactions of a scan. Its memory grows with the open ones, and with the damage. */
 final class Transactions {
   private final long startLsn;
   private final Map<Long, Open> open = new LinkedHashMap<>();
@@ -22,6 +24,8 @@ final class Transactions {
     long lastLsn;
     long records;
     boolean hasUpdates;
+    boolean undoable;
+    long undoBudget;
 
     Fate fate(long id, Ending ending) {
       return new Fate(id, lastLsn, ending, integrity, records, hasUpdates);
@@ -36,9 +40,13 @@ final class Transactions {
     damage.put(fromLsn, toLsn);
   }
 
-  /** Tells whether the frame before this one in its transaction was seen, or has an excuse. */
+  /**
+   * Tells whether the frame before this one in its transaction was seen, is damaged, or lies before
+   * the scan's start. A recovery meets the last case in transactions that a checkpoint has let go
+   * of.
+   */
   boolean follows(FrameCursor frame) {
-    if (frame.type() == FrameType.SINGLE) {
+    if (frame.type().standsAlone()) {
       return true;
     }
     long previousLsn = frame.previousLsn();
@@ -50,8 +58,14 @@ final class Transactions {
   /** Adds a frame that {@link #follows}, and returns the fate of its transaction if it ends it. */
   @Nullable Fate add(FrameCursor frame) {
     FrameType type = frame.type();
-    if (type == FrameType.SINGLE) {
-      return new Fate(frame.lsn(), frame.lsn(), Ending.COMMITTED, Integrity.WHOLE, 1, false);
+    if (type.standsAlone()) {
+      return new Fate(
+          frame.lsn(),
+          frame.lastRecordLsn(),
+          Ending.COMMITTED,
+          Integrity.WHOLE,
+          frame.recordCount(),
+          false);
     }
     long id = frame.transactionId();
     Open transaction = open.computeIfAbsent(id, _ -> new Open());
@@ -60,8 +74,15 @@ final class Transactions {
           isDamaged(frame.previousLsn()) ? Integrity.BROKEN : Integrity.BEGAN_EARLIER;
     }
     transaction.lastLsn = frame.lsn();
-    transaction.records += type.isRecord() ? 1 : 0;
+    transaction.records += frame.recordCount();
     transaction.hasUpdates |= type == FrameType.UPDATE || type == FrameType.COMPENSATION;
+    long compensation = Frame.compensationFootprint(frame.payloadLength());
+    if (type == FrameType.UPDATE) {
+      transaction.undoable = true;
+      transaction.undoBudget += compensation;
+    } else if (type.takesBack()) {
+      transaction.undoBudget = Math.max(0, transaction.undoBudget - compensation);
+    }
     if (!type.ends()) {
       return null;
     }
@@ -79,6 +100,18 @@ final class Transactions {
               return entry.getValue().fate(entry.getKey(), ending);
             })
         .toList();
+  }
+
+  /** Returns those that have not ended, and have updates to undo. */
+  List<Verdict.Loser> losers() {
+    List<Verdict.Loser> losers = new ArrayList<>();
+    open.forEach(
+        (id, transaction) -> {
+          if (transaction.undoable) {
+            losers.add(new Verdict.Loser(id, transaction.lastLsn, transaction.undoBudget));
+          }
+        });
+    return losers;
   }
 
   private boolean isDamaged(long lsn) {

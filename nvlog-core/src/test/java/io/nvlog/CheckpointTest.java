@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.nvlog.error.LogFullException;
 import io.nvlog.error.LogTruncatedException;
 import io.nvlog.error.TooLargeException;
+import io.nvlog.testing.Logs;
 import io.nvlog.testing.OnEachMedium;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,6 +29,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -158,6 +160,21 @@ class CheckpointTest {
       }
     }
     assertThat(threads).hasSize(1).doesNotContain(Thread.currentThread());
+  }
+
+  @Test
+  void aListenerThatMovedNoCheckpointIsCalledAgainAsTheLogGrows() throws Exception {
+    Semaphore calls = new Semaphore(0);
+    try (NvLog log =
+        Logs.archiving(folder, Medium.PAGE_CACHE)
+            .onCheckpointNeeded(0.1, _ -> calls.release())
+            .open()) {
+      for (int round = 0; round < 3; round++) {
+        log.append(new byte[200_000]);
+
+        assertThat(calls.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
+      }
+    }
   }
 
   @Test

@@ -15,6 +15,7 @@ import io.nvlog.LogRecord;
 import io.nvlog.Medium;
 import io.nvlog.NvLog;
 import io.nvlog.Transaction;
+import io.nvlog.testing.Logs;
 import io.nvlog.testing.OnEachMedium;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,6 +58,30 @@ class AriesLogTest {
       if (!text(record).startsWith("redo only")) {
         compensation.log(bytes("-" + text(record).substring(0, Math.min(9, record.length()))));
       }
+    }
+  }
+
+  @OnEachMedium
+  void anAbortThatOutgrowsTheRingWaitsForTheArchiveWhateverTheTimeout(Medium medium)
+      throws IOException {
+    Calls calls =
+        new Calls() {
+          @Override
+          public void undo(LogRecord record, Compensation compensation) throws IOException {
+            undone.add("one");
+            compensation.log(record.toByteArray());
+          }
+        };
+    try (NvLog log = small(folder, medium).archiveTo(Logs.archive(folder)).open()) {
+      Transaction transaction = AriesLog.recover(log, calls).begin();
+      for (int i = 0; i < 30; i++) {
+        transaction.append(new byte[200_000]);
+        log.archiveNow();
+      }
+
+      transaction.abort();
+
+      assertThat(calls.undone).hasSize(30);
     }
   }
 

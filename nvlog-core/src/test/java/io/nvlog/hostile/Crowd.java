@@ -18,7 +18,11 @@ final class Crowd implements AutoCloseable {
 
   /** Starts a platform thread and a virtual one by turns. */
   CompletableFuture<Void> start(Task task) {
-    return results.size() % 2 == 0 ? startPlatform(task) : start(Thread.ofVirtual(), task);
+    return results.size() % 2 == 0 ? startPlatform(task) : startVirtual(task);
+  }
+
+  CompletableFuture<Void> startVirtual(Task task) {
+    return start(Thread.ofVirtual(), task);
   }
 
   /** For a task that must get its turn, which a busy virtual thread does not give to another. */

@@ -32,6 +32,10 @@ public final class TappedHost {
       return method.getName().startsWith("sync");
     }
 
+    public boolean isDeviceCall() {
+      return method.getDeclaringClass() == Device.class;
+    }
+
     public boolean isWait() {
       return method.getName().equals("park") || method.getName().equals("backOff");
     }

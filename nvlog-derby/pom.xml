@@ -64,6 +64,28 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The one class that has to run on an older JVM, to say that the rest cannot. -->
+            <id>gate</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>11</release>
+              <compileSourceRoots>${project.basedir}/src/main/java11</compileSourceRoots>
+              <annotationProcessorPaths combine.self="override"/>
+              <compilerArgs combine.self="override">
+                <arg>${lint.javac}</arg>
+                <arg>-Werror</arg>
+                <arg>-J-XX:TieredStopAtLevel=1</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>

@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.nvlog.derby.internal.boot.Attachment;
 import io.nvlog.derby.internal.boot.BootRequest;
+import io.nvlog.derby.internal.boot.DerbyVersion;
 import io.nvlog.derby.internal.boot.RingBoot;
 import io.nvlog.derby.internal.database.Refusals;
-import io.nvlog.derby.internal.database.RingSettings;
 import io.nvlog.derby.internal.database.ServiceProperties;
 import io.nvlog.derby.internal.log.ActiveLog;
 import io.nvlog.derby.internal.log.Handover;
 import io.nvlog.derby.internal.log.LogIntervals;
+import io.nvlog.derby.internal.workarounds.FailedStore;
 import java.io.File;
 import java.io.IOException;
 import java.util.Properties;
@@ -37,19 +38,18 @@ import org.jspecify.annotations.Nullable;
  * The log module that Derby boots for a database with a ring. Applications never call it.
  *
  * <p>Every boot starts on the stock log, which recovers, restores, encrypts and decrypts. The ring
- * takes over in {@link #getLogFactoryProperties}, Derby's first call after all that.
+ * takes over when the whole database is up; see {@link RingBoot}.
  */
 public final class NvLogFactory extends StockLogFactory
     implements ModuleControl, ModuleSupportable {
-  private static final String KNOWN_DERBY = "10.17.1.0";
   private static final String PROBE = "derby.__rt.nvlog.probe";
 
   private @Nullable Handover handover;
   private @Nullable Properties properties;
   private @Nullable BootRequest request;
   private @Nullable RawStoreFactory store;
-  private @Nullable RingBoot ringBoot;
-  private volatile @Nullable Attachment attachment;
+  private volatile @Nullable RingBoot ringBoot;
+  private volatile @Nullable FailedStore failure;
 
   /** Called by Derby. */
   public NvLogFactory() {}
@@ -59,6 +59,13 @@ public final class NvLogFactory extends StockLogFactory
     var probe = new Properties();
     probe.setProperty(PROBE, "");
     Monitor.bootServiceModule(false, service, NvLogFactory.class.getName(), PROBE, probe);
+  }
+
+  /** Returns the ring of a running database, or null if it is on the stock log. */
+  static @Nullable Attachment attachmentOf(Object database) {
+    return Monitor.getServiceModule(database, LogFactory.MODULE) instanceof NvLogFactory log
+        ? log.attachment()
+        : null;
   }
 
   @Override
@@ -84,11 +91,10 @@ public final class NvLogFactory extends StockLogFactory
     if (boot.containsKey(PROBE)) {
       return;
     }
-    String version = Monitor.getMonitor().getEngineVersion().getVersionBuildString(false);
-    if (!version.equals(KNOWN_DERBY)) {
+    DerbyVersion.require();
+    if (!NvLogDatabase.isBooting()) {
       throw Refusals.refused(
-          "This is Derby %s, and nvlog works only with the internals of %s. Use that version."
-              .formatted(version, KNOWN_DERBY));
+          "Derby has nvlog's log module, but not its guard. Register both in derby.properties.");
     }
     if (!canWriteLog(boot)) {
       throw Refusals.refused(
@@ -114,7 +120,14 @@ public final class NvLogFactory extends StockLogFactory
   @Override
   public void recover(DataFactory data, TransactionFactory transactions) throws StandardException {
     ringBoot =
-        RingBoot.completeLogFiles(requireNonNull(request), stock(), requireNonNull(properties));
+        new RingBoot(
+            requireNonNull(request),
+            requireNonNull(properties),
+            stock(),
+            handover(),
+            requireNonNull(store),
+            this);
+    ringBoot().completeLogFiles();
     stock().recover(data, transactions);
   }
 
@@ -122,7 +135,7 @@ public final class NvLogFactory extends StockLogFactory
   @Override
   public void setDatabaseEncrypted(boolean encrypted, boolean flush) throws StandardException {
     if (flush) {
-      requireNonNull(ringBoot).prepareForNewKey();
+      ringBoot().prepareForNewKey();
     }
     stock().setDatabaseEncrypted(encrypted, flush);
   }
@@ -130,34 +143,24 @@ public final class NvLogFactory extends StockLogFactory
   @Override
   public void getLogFactoryProperties(PersistentSet set) throws StandardException {
     stock().getLogFactoryProperties(set);
-    requireNonNull(ringBoot).tidyUp();
-    RingSettings settings = requireNonNull(request).settings();
-    // The stock log has no logger if it found its files read-only.
-    if (settings != null && attachment == null && stock().getLogger() != null) {
-      LogIntervals intervals = LogIntervals.of(set);
-      handover()
-          .toRing(
-              open -> {
-                Attachment attached =
-                    requireNonNull(ringBoot)
-                        .attach(settings, requireNonNull(store), this, intervals, open);
-                attachment = attached;
-                return attached.onRing();
-              });
-    }
+    ringBoot().storeIsUp(LogIntervals.of(set));
   }
 
   @Override
   public void stop() {
-    Attachment ring = attachment();
-    if (ring != null) {
-      ring.close();
+    RingBoot boot = ringBoot;
+    if (boot != null) {
+      boot.close();
     }
   }
 
   /** The stock log marks itself and then the data, which calls here with no error. */
   @Override
   public @Nullable StandardException markCorrupt(@Nullable StandardException error) {
+    FailedStore listener = failure;
+    if (listener != null) {
+      listener.failed(error);
+    }
     return handover().active().markCorrupt(error);
   }
 
@@ -257,7 +260,15 @@ public final class NvLogFactory extends StockLogFactory
   }
 
   @Nullable Attachment attachment() {
-    return attachment;
+    return ringBoot().attachment();
+  }
+
+  RingBoot ringBoot() {
+    return requireNonNull(ringBoot, "the log has not been recovered");
+  }
+
+  void reportFailuresTo(FailedStore listener) {
+    failure = listener;
   }
 
   /** A slave appends its master's records at the master's positions, so it runs the stock log. */

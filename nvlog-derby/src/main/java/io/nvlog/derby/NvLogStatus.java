@@ -2,14 +2,13 @@ package io.nvlog.derby;
 
 import io.nvlog.derby.internal.boot.Attachment;
 import io.nvlog.derby.internal.boot.RingStatus;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.derby.iapi.db.DatabaseContext;
 import org.apache.derby.iapi.services.context.ContextService;
-import org.apache.derby.iapi.services.monitor.Monitor;
-import org.apache.derby.iapi.store.raw.log.LogFactory;
 import org.apache.derby.vti.StringColumnVTI;
 
 /**
@@ -37,6 +36,20 @@ public final class NvLogStatus {
   private NvLogStatus() {}
 
   /**
+   * Fails unless the connection's database logs to a ring. Call it once when the application
+   * starts: a Derby that cannot see nvlog ignores the {@code nvlog} attribute, and runs on its
+   * stock log.
+   *
+   * <p>An embedded connection, pooled or not, needs nothing more. For a connection to a Network
+   * Server this runs {@link #QUERY}, so the function must be declared in the current schema.
+   *
+   * @throws SQLException with state XSLN2 if the database is on the stock log
+   */
+  public static void requireRing(Connection connection) throws SQLException {
+    RingCheck.require(connection);
+  }
+
+  /**
    * The function's body, which Derby calls. Stored declarations name it, and its columns' order.
    *
    * @throws SQLException with state 38000 if it is not called from SQL
@@ -46,8 +59,7 @@ public final class NvLogStatus {
         instanceof DatabaseContext context)) {
       throw new SQLException("NvLogStatus.table works only as an SQL function", "38000");
     }
-    Object log = Monitor.getServiceModule(context.getDatabase(), LogFactory.MODULE);
-    Attachment ring = log instanceof NvLogFactory factory ? factory.attachment() : null;
+    Attachment ring = NvLogFactory.attachmentOf(context.getDatabase());
     return new Rows(ring == null ? List.of() : List.of(ring.status()));
   }
 

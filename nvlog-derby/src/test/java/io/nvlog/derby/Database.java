@@ -9,18 +9,24 @@ import io.nvlog.derby.internal.database.DatabaseFolder;
 import io.nvlog.derby.internal.database.ServiceProperties;
 import io.nvlog.derby.internal.database.Storage;
 import io.nvlog.derby.internal.drain.LogFolder;
+import io.nvlog.derby.internal.drain.MarkFile;
 import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.derby.iapi.services.locks.LockFactory;
 import org.apache.derby.iapi.services.monitor.Monitor;
 import org.apache.derby.iapi.store.raw.log.LogFactory;
+import org.apache.derby.impl.store.raw.log.LogCounter;
 import org.apache.derby.jdbc.EmbeddedDriver;
 import org.apache.derby.shared.common.error.StandardException;
 import org.apache.derby.shared.common.reference.Property;
@@ -89,30 +95,25 @@ record Database(Path folder, Path ring) {
     return failure;
   }
 
-  void shutDown() {
-    assertThat(failure("shutdown=true").getSQLState()).isEqualTo("08006");
+  void shutDown(String... credentials) {
+    assertThat(failure("shutdown=true", String.join(";", credentials)).getSQLState())
+        .isEqualTo("08006");
   }
 
   /**
    * Ends the database as a crash would, without the cost of another JVM: nothing more is drained,
    * and no page is written.
    */
-  void crash() {
+  void crash(String... credentials) {
     attachment().onRing().log().stop(StandardException.newException(SQLState.LOG_STORE_CORRUPT));
-    stopIfBooted();
+    stopIfBooted(credentials);
   }
 
-  void stopIfBooted() {
+  void stopIfBooted(String... credentials) {
     if (isBooted()) {
-      failure("shutdown=true");
+      failure("shutdown=true", String.join(";", credentials));
     }
     awaitCleanUps();
-    // If the log fails under Derby's daemon, no connection can be made, not even to shut down.
-    Object service = service();
-    if (service != null) {
-      Monitor.getMonitor().shutdown(service);
-      awaitCleanUps();
-    }
     assertThat(isBooted()).isFalse();
     // If the log fails under a rollback, Derby shuts the whole engine down. This starts it again.
     new EmbeddedDriver();
@@ -127,9 +128,32 @@ record Database(Path folder, Path ring) {
 
   private static boolean anyDaemonCleansUp() {
     return Thread.getAllStackTraces().entrySet().stream()
-        .filter(thread -> thread.getKey().getName().startsWith("derby."))
+        .filter(thread -> thread.getKey().getName().matches("derby\\..*|nvlog-stop.*"))
         .flatMap(thread -> Stream.of(thread.getValue()))
         .anyMatch(frame -> frame.getMethodName().equals("cleanupOnError"));
+  }
+
+  /** Leaves the least log that the mark vouches for, and noise after it, as a power cut may. */
+  void dropUnsyncedLog() throws IOException, StandardException {
+    var logs = new LogFolder(logFolder(), new Storage(), true);
+    var end = new LogCounter(MarkFile.read(logs).endInstant());
+    for (long later : logFiles().tailSet(end.getLogFileNumber(), false)) {
+      Files.delete(logs.logFile(later));
+    }
+    try (var file = new RandomAccessFile(logs.logFile(end.getLogFileNumber()).toFile(), "rw")) {
+      byte[] noise = new byte[700];
+      new Random(2).nextBytes(noise);
+      file.setLength(end.getLogFilePosition());
+      file.seek(end.getLogFilePosition());
+      file.write(noise);
+    }
+  }
+
+  /** Returns what the ring has been renamed to, each time that another database might need it. */
+  List<Path> keptRings() throws IOException {
+    return Folders.dataFiles(ring.getParent()).stream()
+        .filter(file -> file.toString().startsWith(ring + ".kept-"))
+        .toList();
   }
 
   boolean isBooted() {

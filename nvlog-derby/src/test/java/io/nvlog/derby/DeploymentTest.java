@@ -10,18 +10,13 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.nvlog.NvLog;
 import io.nvlog.derby.script.SqlMain;
 import java.io.File;
-import java.io.PrintWriter;
-import java.io.Writer;
-import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.spi.ToolProvider;
-import org.apache.derby.drda.NetworkServerControl;
 import org.apache.derby.jdbc.EmbeddedDataSource;
 import org.junit.jupiter.api.Test;
 
@@ -29,27 +24,30 @@ import org.junit.jupiter.api.Test;
 class DeploymentTest extends DerbyTest {
   @Test
   void networkClientCreatesCommitsAndReadsARefusal() throws Exception {
-    int port = freePort();
-    var server = new NetworkServerControl(InetAddress.getLoopbackAddress(), port);
-    server.start(new PrintWriter(Writer.nullWriter()));
-    try {
-      awaitStart(server);
-      String url = "jdbc:derby://127.0.0.1:" + port + "/" + db.folder();
-      String attributes =
-          String.join(";", ";create=true", db.ringAttribute(), SMALL_RING, NO_DRAIN);
-      Sql sql = new Sql(DriverManager.getConnection(url + attributes)).createT().insert(1);
+    try (var server = new Server()) {
+      Sql sql = server.connect(db, "create=true", db.ringAttribute(), SMALL_RING, NO_DRAIN);
+      assertThatThrownBy(() -> NvLogStatus.requireRing(sql.connection()))
+          .hasMessageContaining("CREATE_FUNCTION");
       assertThat(sql.run(NvLogStatus.CREATE_FUNCTION).strings(NvLogStatus.QUERY))
           .containsExactly(db.ring().toString());
-      sql.connection().close();
+      NvLogStatus.requireRing(sql.connection());
+      sql.createT().insert(1).connection().close();
       db.crash();
 
       Path aside = Files.move(db.ring(), home.resolve("aside"));
-      assertThatThrownBy(() -> DriverManager.getConnection(url))
+      assertThatThrownBy(() -> server.connect(db))
           .hasMessageContaining("XSLN1"); // of a boot's next exception, Derby sends only the state
       Files.move(aside, db.ring());
-      new Sql(DriverManager.getConnection(url)).assertT(1).connection().close();
-    } finally {
-      server.shutdown();
+      server.connect(db).assertT(1).connection().close();
+      db.crash();
+
+      Files.delete(db.ring());
+      Sql onStock = server.connect(db, Database.ACCEPT_LOSS, "nvlogDetach=true");
+      assertThat(nvlogMessages()) // Derby sends a client no warning about its connection
+          .anyMatch(line -> line.contains("as asked: " + db.ring() + " is missing"));
+      assertThatThrownBy(() -> NvLogStatus.requireRing(onStock.connection()))
+          .hasMessageContaining("on the stock log");
+      onStock.connection().close();
     }
   }
 
@@ -95,6 +93,7 @@ class DeploymentTest extends DerbyTest {
       }
       try (Connection connection = pool.getConnection()) {
         new Sql(connection).assertT(1);
+        NvLogStatus.requireRing(connection);
       }
     }
     assertThat(db.status().ring()).isEqualTo(db.ring());
@@ -165,16 +164,5 @@ class DeploymentTest extends DerbyTest {
         .run(System.out, System.err, "cf", jar, "-C", ours, ".");
     String derby = Child.classPath(entry -> entry.matches(".*derby(shared|tools)?-10.*jar"));
     return String.join(File.pathSeparator, jar, Child.locationOf(NvLog.class), derby);
-  }
-
-  private static void awaitStart(NetworkServerControl server) throws InterruptedException {
-    while (true) {
-      try {
-        server.ping();
-        return;
-      } catch (Exception notYet) {
-        Thread.sleep(20);
-      }
-    }
   }
 }

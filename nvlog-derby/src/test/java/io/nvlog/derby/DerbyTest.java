@@ -1,5 +1,6 @@
 package io.nvlog.derby;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import io.nvlog.Medium;
@@ -9,12 +10,15 @@ import io.nvlog.error.MediumUnavailableException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
@@ -54,6 +58,23 @@ abstract class DerbyTest {
   final Database database(Path folder, Path ring) {
     databases.add(new Database(folder, ring));
     return databases.getLast();
+  }
+
+  static <T> T withProperty(String key, String value, Callable<T> action) throws Exception {
+    System.setProperty(key, value);
+    try {
+      return action.call();
+    } finally {
+      System.clearProperty(key);
+    }
+  }
+
+  /** Returns the lines of {@code derby.log} that nvlog has written, in this test and others. */
+  static List<String> nvlogMessages() throws IOException {
+    Path log = Path.of(System.getProperty("derby.stream.error.file", "derby.log"));
+    try (Stream<String> lines = Files.lines(log, ISO_8859_1)) {
+      return lines.filter(line -> line.startsWith("nvlog: ")).toList();
+    }
   }
 
   static int freePort() throws IOException {

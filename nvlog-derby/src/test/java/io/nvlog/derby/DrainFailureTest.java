@@ -2,11 +2,13 @@ package io.nvlog.derby;
 
 import static io.nvlog.derby.Database.PAGE_CACHE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.nvlog.derby.WatchedStorage.Operation;
 import io.nvlog.derby.internal.database.Storage;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -50,6 +52,48 @@ class DrainFailureTest extends DerbyTest {
       assertThat(sql.number("SELECT COUNT(*) FROM T")).isEqualTo(step);
     }
     assertThat(step).isGreaterThan(20);
+  }
+
+  @Test
+  void failureThatDerbysDaemonMeetsFirstStopsTheDatabaseToo() throws Exception {
+    Storage.current =
+        new WatchedStorage() {
+          @Override
+          void before(Operation operation, Path file) throws IOException {
+            if (Thread.currentThread().getName().equals("derby.rawStoreDaemon")) {
+              throw new IOException("Input/output error");
+            }
+          }
+        };
+    Sql sql = db.create(PAGE_CACHE, Database.NO_DRAIN).createT().insert(1);
+
+    RawStore.checkpointInDaemon(db);
+    while (db.isBooted()) {
+      Thread.sleep(1); // no connection has done anything since
+    }
+    db.stopIfBooted();
+
+    assertThatThrownBy(() -> sql.insert(2)).isInstanceOf(SQLException.class);
+    Storage.current = new Storage();
+    db.onNvlog().assertT(1);
+  }
+
+  @Test
+  void logFileThatCannotBeDeletedKeepsNoLaterOne() throws Exception {
+    Sql sql = db.create(PAGE_CACHE).createT();
+    for (int n = 0; n < 4; n++) {
+      db.logFactory().startNewLogFile();
+      sql.insert(n);
+    }
+    long oldest = db.logFiles().first();
+    Path stuck = db.logFolder().resolve("log" + oldest + ".dat");
+    Files.delete(stuck);
+    Files.createDirectories(stuck.resolve("not even root can delete a full folder"));
+
+    sql.call("CHECKPOINT_DATABASE");
+
+    assertThat(db.logFiles()).containsExactly(oldest, db.logFiles().last());
+    assertThat(nvlogMessages()).anyMatch(line -> line.contains(stuck.toString()));
   }
 
   @ParameterizedTest

@@ -304,7 +304,11 @@ class EarlyLockReleaseTest extends DerbyTest {
     db.onNvlog();
     assertThat(db.lockFactory()).isInstanceOf(NvLockFactory.class);
     db.shutDown();
-    db.onNvlog("nvlogEarlyLockRelease=false");
+    int messages = nvlogMessages().size();
+    db.onNvlog("nvlogEarlyLockRelease=false"); // the locks boot before this can be authorized
+    assertThat(nvlogMessages().stream().skip(messages)).noneMatch(line -> line.contains("early"));
+    db.shutDown();
+    db.onNvlog();
     assertThat(db.lockFactory()).isInstanceOf(ConcurrentPool.class);
 
     Database stock = database("stock");

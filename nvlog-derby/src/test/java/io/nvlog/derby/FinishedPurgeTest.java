@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -70,6 +71,23 @@ class FinishedPurgeTest extends DerbyTest {
     assertThat(letters(copy.onStock())).isEqualTo("abmz");
     assertThat(copy.logFactory()).isNotInstanceOf(NvLogFactory.class);
     assertDeadRows(copy, 0);
+  }
+
+  @Test
+  void backupGoesOnAfterSomeSecondsIfThePurgeNeverEnds() throws Exception {
+    Database copy = database(home.resolve("copies/db"), home.resolve("copy.ring"));
+    insert("b");
+    int messagesBefore = nvlogMessages().size();
+
+    sql.call("BACKUP_DATABASE", copy.folder().getParent());
+
+    assertThat(nvlogMessages().stream().skip(messagesBefore))
+        .anyMatch(
+            line -> line.contains("stuck in a purge") && line.contains("check that it restores"));
+    purge.close();
+    sql.run("INSERT INTO W VALUES 'y'");
+    assertThat(letters(sql)).isEqualTo("abmyz");
+    assertThat(letters(copy.onNvlog(copy.ringAttribute()))).isEqualTo("abmz");
   }
 
   private void insert(String letter) throws SQLException {

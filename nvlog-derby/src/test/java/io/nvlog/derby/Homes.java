@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDirFactory;
  * that a test can cause shows whether the disk got them.
  */
 final class Homes implements TempDirFactory {
-  private static final Path MEMORY = Path.of("/dev/shm");
+  static final Path MEMORY = Path.of("/dev/shm");
   private static final long ROOM_BYTES = 1L << 30;
 
   /** Marks a test class whose rings must be on a disk, where the media take other paths. */

@@ -13,11 +13,17 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** {@code kill -9} under load. {@code -Dnvlog.killRounds} sets the rounds for each medium. */
+/**
+ * {@code kill -9} under load and during recovery. {@code -Dnvlog.killRounds} sets the rounds for
+ * each medium.
+ */
 @Homes.OnDisk
 class KillTest extends DerbyTest {
   private static final int ROUNDS = Integer.getInteger("nvlog.killRounds", 2);
   private static final long SEED = Long.getLong("nvlog.seed", 1);
+
+  /** A boot after a crash does at least this many things to the log files and the mark. */
+  private static final int STEPS_OF_A_BOOT = 16;
 
   @ParameterizedTest
   @EnumSource(names = {"EMULATED_PMEM", "PAGE_CACHE", "FILE"})
@@ -39,8 +45,8 @@ class KillTest extends DerbyTest {
         acknowledged.addAll(BankMain.commitsIn(child.kill()));
       }
       assertThat(db.isGuarded()).isTrue();
-      if (round % 5 == 4) {
-        killDuringRecovery(random, acknowledged, ROUNDS + round);
+      if (round % 3 == 0) {
+        killDuringRecovery(random);
       }
       // Every other crash is left for the next child to recover.
       if (round % 2 == 1 || round == ROUNDS - 1) {
@@ -52,12 +58,12 @@ class KillTest extends DerbyTest {
     System.out.printf("%s: %d kills, %d commits kept%n", medium, ROUNDS, acknowledged.size());
   }
 
-  /** The pause only picks the moment; the outcome must be the same for any. */
-  private void killDuringRecovery(Random random, Set<Long> acknowledged, int round)
-      throws Exception {
-    try (Child child = BankMain.start(db, round, List.of()).await(1, "booting")) {
-      Thread.sleep(200 + random.nextInt(700));
-      acknowledged.addAll(BankMain.commitsIn(child.kill()));
+  /** The child stops at a step of its boot, so the kill comes there or at a moment before it. */
+  private void killDuringRecovery(Random random) throws Exception {
+    String lastStep = "-D%s=%d".formatted(BankMain.LAST_STEP, 1 + random.nextInt(STEPS_OF_A_BOOT));
+    try (Child child = BankMain.start(db, 0, List.of(lastStep)).await(1, BankMain.RECOVERING)) {
+      Thread.sleep(random.nextInt(300));
+      assertThat(child.kill()).containsExactly(BankMain.RECOVERING);
     }
   }
 }

@@ -5,11 +5,9 @@ import static io.nvlog.derby.Database.NO_DRAIN;
 import static io.nvlog.derby.Database.PAGE_CACHE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.nvlog.derby.internal.database.Storage;
-import io.nvlog.derby.internal.drain.LogFolder;
-import io.nvlog.derby.internal.drain.MarkFile;
-import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,7 +18,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Collectors;
-import org.apache.derby.impl.store.raw.log.LogCounter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -43,7 +40,7 @@ class LostRingTest extends DerbyTest {
       acknowledged = BankMain.commitsIn(child.await(1200, BankMain.COMMITTED).kill());
     }
 
-    dropUnsyncedLog();
+    db.dropUnsyncedLog();
     if (loss == Loss.DELETED) {
       Files.delete(db.ring());
     } else {
@@ -75,7 +72,46 @@ class LostRingTest extends DerbyTest {
     Files.write(db.ring(), ring);
 
     assertThat((Throwable) db.refusal()).hasMessageContainingAll("damaged", ACCEPT_LOSS);
-    db.onNvlog(ACCEPT_LOSS).assertT(1).assertConsistent();
+    Sql accepted = db.onNvlog(ACCEPT_LOSS).assertT(1).assertConsistent();
+    assertThat(accepted.warnings())
+        .satisfiesExactly(
+            loss -> assertThat(loss).startsWith("01N01").contains("without its last commits"),
+            kept -> assertThat(kept).startsWith("01N03").contains("" + db.keptRings().getFirst()));
+    assertThat(db.keptRings().getFirst()).hasBinaryContent(ring);
+  }
+
+  @Test
+  void folderOfARingInMemoryIsMadeAgainAfterAReboot() throws Exception {
+    assumeTrue(Files.isWritable(Homes.MEMORY), "there is no tmpfs");
+    Path memory = Files.createTempDirectory(Homes.MEMORY, "nvlog-derby");
+    try {
+      db = database(db.folder(), memory.resolve("app/db.ring"));
+      Files.createDirectory(db.ring().getParent());
+      db.create(PAGE_CACHE, NO_DRAIN).createT().insert(1);
+      db.shutDown();
+      Folders.delete(memory);
+      db.onNvlog().insert(2);
+      db.crash();
+      Folders.delete(memory);
+
+      assertThat(db.refusal().getSQLState()).isEqualTo("XSLN1");
+      db.onNvlog(ACCEPT_LOSS).assertT(1);
+    } finally {
+      db.stopIfBooted();
+      Folders.delete(memory);
+    }
+  }
+
+  @Test
+  void folderOnADiskIsTakenForAnUnmountedVolumeUnlessALossIsAccepted() throws Exception {
+    assumeTrue(!Files.getFileStore(home).type().equals("tmpfs"), "the temporary folder is tmpfs");
+    db = database(db.folder(), Files.createDirectory(home.resolve("volume")).resolve("db.ring"));
+    db.create(PAGE_CACHE).createT().insert(1);
+    db.shutDown();
+    Folders.delete(db.ring().getParent());
+
+    assertThat((Throwable) db.refusal()).hasMessageContaining("mount its volume");
+    db.onNvlog(ACCEPT_LOSS).assertT(1);
   }
 
   @Test
@@ -83,7 +119,7 @@ class LostRingTest extends DerbyTest {
     db.create(PAGE_CACHE, NO_DRAIN).createT().insert(1);
     db.crash();
 
-    db.onNvlog(ACCEPT_LOSS).assertT(1);
+    assertThat(db.onNvlog(ACCEPT_LOSS).assertT(1).warnings()).isEmpty();
   }
 
   @Test
@@ -147,24 +183,8 @@ class LostRingTest extends DerbyTest {
 
   private Sql loseRing() throws Exception {
     db.crash();
-    dropUnsyncedLog();
+    db.dropUnsyncedLog();
     Files.delete(db.ring());
     return db.onNvlog(ACCEPT_LOSS);
-  }
-
-  /** Leaves the least that the mark vouches for, and noise after it. */
-  private void dropUnsyncedLog() throws Exception {
-    var folder = new LogFolder(db.logFolder(), new Storage(), true);
-    var end = new LogCounter(MarkFile.read(folder).endInstant());
-    for (long later : db.logFiles().tailSet(end.getLogFileNumber(), false)) {
-      Files.delete(folder.logFile(later));
-    }
-    try (var file = new RandomAccessFile(folder.logFile(end.getLogFileNumber()).toFile(), "rw")) {
-      byte[] noise = new byte[700];
-      new Random(2).nextBytes(noise);
-      file.setLength(end.getLogFilePosition());
-      file.seek(end.getLogFilePosition());
-      file.write(noise);
-    }
   }
 }

@@ -7,8 +7,11 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** A connection, with JDBC's ceremony folded away. A database's shutdown closes it. */
 record Sql(Connection connection) {
@@ -43,6 +46,13 @@ record Sql(Connection connection) {
 
   long number(String query, Object... parameters) throws SQLException {
     return numbers(query, parameters).getFirst();
+  }
+
+  /** Returns the connection's warnings, each as its SQLState and its message. */
+  List<String> warnings() throws SQLException {
+    return Stream.iterate(connection.getWarnings(), Objects::nonNull, SQLWarning::getNextWarning)
+        .map(warning -> warning.getSQLState() + " " + warning.getMessage())
+        .toList();
   }
 
   /** Creates the table {@code T}, which is all the data that many tests need. */

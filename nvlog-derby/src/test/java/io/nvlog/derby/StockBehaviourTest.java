@@ -18,7 +18,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.DriverManager;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -163,15 +162,6 @@ class StockBehaviourTest extends DerbyTest {
 
   private static String permissions(Path file) throws IOException {
     return PosixFilePermissions.toString(Files.getPosixFilePermissions(file));
-  }
-
-  private static <T> T withProperty(String key, String value, Callable<T> action) throws Exception {
-    System.setProperty(key, value);
-    try {
-      return action.call();
-    } finally {
-      System.clearProperty(key);
-    }
   }
 
   /** Returns the URL of the database inside the archive. */

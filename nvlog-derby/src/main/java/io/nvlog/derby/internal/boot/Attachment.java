@@ -28,6 +28,7 @@ import org.apache.derby.shared.common.reference.SQLState;
  * <pre>
  * starting   guard, open mark, label "in use"
  * ending     closed mark, no guard, label "released"
+ * JVM exit   mark "kept up", label "released"; the guard stays, as Derby may go on writing
  * </pre>
  */
 public final class Attachment {
@@ -39,6 +40,7 @@ public final class Attachment {
   private final NvLog ring;
   private final RingLabel label;
   private final Drainer drainer;
+  private final Thread exitHook;
 
   private Attachment(
       Site site,
@@ -55,6 +57,10 @@ public final class Attachment {
     onRing = new OnRing(site, settings, ring, copier, codec, intervals);
     log = onRing.log();
     drainer = onRing.drainer();
+    exitHook =
+        Thread.ofPlatform()
+            .name("nvlog-exit " + site.database().path())
+            .unstarted(this::prepareForExit);
   }
 
   /** Takes over where the stock log ends. The caller closes the ring if this fails. */
@@ -65,9 +71,17 @@ public final class Attachment {
     long endInstant = site.stock().getFirstUnflushedInstantAsLong();
     long lsn = ring.endLsn();
     FileMap map = FileMap.after(endInstant, lsn, intervals.logSwitch());
-    String ringName = site.database().storedName(settings.ring());
     var mark =
-        new Mark(false, false, UUID.randomUUID(), ringName, map, lsn, endInstant, lsn, Map.of());
+        new Mark(
+            false,
+            false,
+            UUID.randomUUID(),
+            settings.ringName(),
+            map,
+            lsn,
+            endInstant,
+            lsn,
+            Map.of());
     var codec = RecordCodec.of(site.stock());
     var copier = RingCopier.open(ring, site.folder(), mark, codec, open);
     try {
@@ -102,9 +116,34 @@ public final class Attachment {
    * lock on the database by now; the ring's lock, which goes last, keeps the next boot out.
    */
   public void close() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(exitHook);
+    } catch (IllegalStateException exiting) {
+      // The hook and this may run in either order.
+    }
     synchronized (onRing) { // as a freeze and a thaw are
       release();
     }
+  }
+
+  /**
+   * Most applications exit without shutting Derby down. Other shutdown hooks and daemon threads may
+   * still commit, so the database keeps running, but no longer leaves a commit only in the ring.
+   */
+  private void prepareForExit() {
+    synchronized (onRing) {
+      try {
+        if (log.isRunning()) {
+          drainer.keepUp(label.encode());
+        }
+      } catch (IOException e) {
+        noteThatRingIsNeeded(e);
+      }
+    }
+  }
+
+  private void noteThatRingIsNeeded(IOException cause) {
+    Monitor.logMessage("nvlog: the next boot will recover from " + ringPath + ": " + cause);
   }
 
   private void release() {
@@ -120,7 +159,7 @@ public final class Attachment {
         log.stop(StandardException.newException(SQLState.LOG_NULL));
       }
     } catch (IOException e) {
-      Monitor.logMessage("nvlog: the next boot will recover from " + ringPath + ": " + e);
+      noteThatRingIsNeeded(e);
     }
   }
 
@@ -129,10 +168,15 @@ public final class Attachment {
     ring.checkpoint(lsn, label.encode());
     copier.setOpen(false); // so that the guard never meets a half-made mark
     site.folder().syncEntries();
-    site.properties().store(settings);
+    site.properties().store(settings.toAttributes());
     site.properties().guard();
     drainer.thaw();
     ring.checkpoint(lsn, label.withInUse(true).encode());
+    try {
+      Runtime.getRuntime().addShutdownHook(exitHook);
+    } catch (IllegalStateException exiting) {
+      drainer.keepUp(label.encode()); // a shutdown hook is booting the database
+    }
     onRing.startBackgroundWork();
     Monitor.logMessage(
         "nvlog: database %s logs to ring %s, medium %s, durability %s, capacity %d, libpmem %s"

@@ -6,13 +6,13 @@ import io.nvlog.derby.internal.boot.RingCustody.Finding;
 import io.nvlog.derby.internal.boot.RingCustody.Standing;
 import io.nvlog.derby.internal.database.Refusals;
 import io.nvlog.derby.internal.database.RingSettings;
+import io.nvlog.derby.internal.database.Warnings;
 import io.nvlog.derby.internal.drain.LogFileWriter;
 import io.nvlog.derby.internal.drain.LogFolder;
 import io.nvlog.derby.internal.drain.Mark;
 import io.nvlog.derby.internal.drain.MarkFile;
 import io.nvlog.derby.internal.record.RecordCodec;
 import io.nvlog.derby.internal.workarounds.HalfAllocations;
-import io.nvlog.engine.RawLog;
 import io.nvlog.error.LogDamagedException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * mark        guard  meaning                                     action
  * closed      any    shut down or frozen                         none
+ * kept up     set    the JVM exited                              cut back; the ring is not needed
  * open        set    crashed                                     cut back, append the ring's tail
  * open        clear  a backup is being rolled forward            the same
  *                    or else: stock Derby has run since          lost; leave the files alone
@@ -39,37 +40,50 @@ import org.jspecify.annotations.Nullable;
  */
 final class RingRecovery {
   private final BootRequest request;
+  private final History history;
   private final LogFolder folder;
+  private final @Nullable Mark found;
   private final RingCustody custody;
   private final RecordCodec codec;
+  private final Warnings warnings;
 
   private long tailRecords;
   private long ringEndLsn;
 
-  RingRecovery(BootRequest request, LogFolder folder, RingCustody custody, RecordCodec codec) {
+  RingRecovery(
+      BootRequest request, History history, LogFolder folder, RecordCodec codec, Warnings warnings)
+      throws IOException, StandardException {
     this.request = request;
+    this.history = history;
     this.folder = folder;
-    this.custody = custody;
     this.codec = codec;
+    this.warnings = warnings;
+    found = MarkFile.read(folder);
+    custody = new RingCustody(request, history, folder.storage(), found);
   }
 
-  void run(@Nullable Mark mark) throws IOException, StandardException {
+  /** Returns the mark as it is afterwards, which is closed, or null if there is none. */
+  @Nullable Mark run() throws IOException, StandardException {
+    Mark mark = found;
     if (mark == null) {
-      if (request.guarded() && !request.restoring() && shouldHaveMark()) {
+      if (history.guarded() && !history.restoring() && shouldHaveMark()) {
         lose(folder.path().resolve(MarkFile.NAME) + " is missing or damaged");
       }
     } else if (mark.open()) {
-      if (!request.guarded() && !request.restoring()) {
+      long endLsn = mark.lsn();
+      if (!history.guarded() && !history.restoring()) {
         lose("a Derby without nvlog may have changed the log since");
       } else if (!LogFileWriter.reaches(mark.endInstant(), folder)) {
         long number = LogCounter.getLogFileNumber(mark.endInstant());
         lose(folder.logFile(number) + " is missing or shorter than it was");
       } else {
-        completeFiles(mark);
+        endLsn = completeFiles(mark);
       }
-      store(mark.withOpen(false));
+      mark = mark.recoveredTo(endLsn);
+      store(mark);
     }
     requireTargetUsable();
+    return mark;
   }
 
   private void store(Mark mark) throws IOException {
@@ -84,8 +98,9 @@ final class RingRecovery {
         || (ring != null && custody.inspect(ring).standing() == Standing.STALE);
   }
 
-  private void completeFiles(Mark mark) throws IOException, StandardException {
-    try (NvLog ring = openRing(mark)) {
+  /** Returns the LSN of the first record that the files still lack. */
+  private long completeFiles(Mark mark) throws IOException, StandardException {
+    try (NvLog ring = mark.keptUp() ? null : openRing(mark)) {
       requireTargetUsable();
       byte[] filler = codec.filler();
       var halves = new HalfAllocations(mark.halfAllocations());
@@ -106,15 +121,13 @@ final class RingRecovery {
             "nvlog: took %d records from the ring; %s"
                 .formatted(tailRecords, ring.recoveryReport()));
       }
+      return ring == null ? mark.lsn() : Math.max(mark.lsn(), ringEndLsn);
     }
   }
 
   /** Returns the ring of the boot that crashed, or null if the user accepts its loss. */
   private @Nullable NvLog openRing(Mark mark) throws IOException, StandardException {
-    Path path = request.urlRing();
-    if (path == null || custody.inspect(path).standing() != Standing.CURRENT) {
-      path = request.database().ringNamed(mark.ringName());
-    }
+    Path path = custody.findRing(mark);
     Finding finding = custody.inspect(path);
     if (finding.standing() != Standing.CURRENT) {
       lose(finding.description());
@@ -144,11 +157,10 @@ final class RingRecovery {
 
   /** The right boot's ring can still be the wrong one, if it or the folder is an older copy. */
   private @Nullable String mismatch(NvLog ring, Mark mark) throws IOException {
-    ringEndLsn = ring.checkpointLsn();
-    if (ringEndLsn > mark.lsn()) {
+    if (ring.checkpointLsn() > mark.lsn()) {
       return " has moved on since this folder was as it is now";
     }
-    ring.scan(ringEndLsn, record -> ringEndLsn = record.lsn() + RawLog.footprint(record.length()));
+    ringEndLsn = RingCustody.endOfRecords(ring);
     // A medium that promises nothing about a power loss may come back short from one.
     boolean mayBeShort = ring.recoveryReport().machineCrashAssumed();
     return ringEndLsn < mark.ringReachesLsn() && !mayBeShort ? " is an older copy" : null;
@@ -169,9 +181,10 @@ final class RingRecovery {
         });
   }
 
+  /** A boot that fails deletes what it has restored, so a restore is refused only afterwards. */
   private void requireTargetUsable() throws IOException, StandardException {
     RingSettings settings = request.settings();
-    if (settings != null) {
+    if (settings != null && !history.replacing()) {
       custody.requireUsable(settings.ring());
     }
   }
@@ -181,6 +194,8 @@ final class RingRecovery {
       throw Refusals.commitsMayBeLost(problem);
     }
     requireTargetUsable();
-    Monitor.logMessage("nvlog: going on without the last commits, as asked: " + problem);
+    warnings.add(
+        Warnings.LOSS_ACCEPTED,
+        "The database goes on without its last commits, as asked: %s.".formatted(problem));
   }
 }

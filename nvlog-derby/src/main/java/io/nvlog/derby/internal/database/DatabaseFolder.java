@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.derby.iapi.services.monitor.PersistentService;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a database is, and how it names its ring.
@@ -29,9 +30,15 @@ public record DatabaseFolder(Path path) {
     return ring.startsWith(path);
   }
 
-  /** A ring inside the folder gets a relative name, so that it moves and is copied with it. */
-  public String storedName(Path ring) {
-    return (contains(ring) ? path.relativize(ring) : ring).toString();
+  /**
+   * Returns the name under which the database stores its ring. It is relative if the ring is inside
+   * the database's folder, or if both are inside {@code home}, so that they can move together.
+   *
+   * @param home the folder that the user named the ring from, or null for an absolute name
+   */
+  public String storedName(Path ring, @Nullable Path home) {
+    boolean bothAtHome = home != null && ring.startsWith(home) && path.startsWith(home);
+    return (contains(ring) || bothAtHome ? path.relativize(ring) : ring).toString();
   }
 
   public Path ringNamed(String storedName) throws IOException {

@@ -6,21 +6,28 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.derby.shared.common.error.StandardException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a database remembers about its ring.
  *
  * @param ring absolute, with links resolved
+ * @param ringName the ring as the database stores it: absolute, or relative to its folder
  * @param capacity bytes, or {@link #ANY_CAPACITY}
  * @param earlyLockRelease whether a transaction gives up its locks before its commit is durable
  */
 public record RingSettings(
-    Path ring, Medium medium, long capacity, long drainLagMillis, boolean earlyLockRelease) {
+    Path ring,
+    String ringName,
+    Medium medium,
+    long capacity,
+    long drainLagMillis,
+    boolean earlyLockRelease) {
   public static final String RING = "nvlog";
   static final String MEDIUM = "nvlogMedium";
   static final String CAPACITY = "nvlogCapacity";
   static final String DRAIN_LAG = "nvlogDrainLag";
-  static final String EARLY_LOCK_RELEASE = "nvlogEarlyLockRelease";
+  public static final String EARLY_LOCK_RELEASE = "nvlogEarlyLockRelease";
 
   /** The attributes that are stored. */
   public static final List<String> ATTRIBUTES =
@@ -36,11 +43,12 @@ public record RingSettings(
   private static final String DEFAULT_DRAIN_LAG = "200ms";
 
   /** Reads all but the ring from the attributes. */
-  public static RingSettings parse(Path ring, Map<String, String> attributes)
+  public static RingSettings parse(Path ring, String ringName, Map<String, String> attributes)
       throws StandardException {
     String capacity = attributes.get(CAPACITY);
     return new RingSettings(
         ring,
+        ringName,
         AttributeValues.medium(MEDIUM, attributes.getOrDefault(MEDIUM, "auto")),
         capacity == null ? ANY_CAPACITY : AttributeValues.capacity(CAPACITY, capacity),
         AttributeValues.millis(DRAIN_LAG, attributes.getOrDefault(DRAIN_LAG, DEFAULT_DRAIN_LAG)),
@@ -48,8 +56,8 @@ public record RingSettings(
             EARLY_LOCK_RELEASE, attributes.getOrDefault(EARLY_LOCK_RELEASE, "false")));
   }
 
-  /** Returns what to store. The ring comes last, since the others mean nothing without it. */
-  Map<String, String> toAttributes(DatabaseFolder database) {
+  /** Returns what to store. */
+  public Map<String, String> toAttributes() {
     Map<String, String> attributes = new LinkedHashMap<>();
     attributes.put(MEDIUM, AttributeValues.spelling(medium));
     if (capacity != ANY_CAPACITY) {
@@ -57,7 +65,15 @@ public record RingSettings(
     }
     attributes.put(DRAIN_LAG, drainLagMillis + "ms");
     attributes.put(EARLY_LOCK_RELEASE, Boolean.toString(earlyLockRelease));
-    attributes.put(RING, database.storedName(ring));
+    attributes.put(RING, ringName);
     return attributes;
+  }
+
+  /** Tells whether the two differ in more than how they spell the ring's name. */
+  public boolean differsFrom(@Nullable RingSettings other) {
+    return other == null
+        || !other.equals(
+            new RingSettings(
+                ring, other.ringName, medium, capacity, drainLagMillis, earlyLockRelease));
   }
 }

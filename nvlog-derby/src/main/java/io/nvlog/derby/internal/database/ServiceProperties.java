@@ -12,6 +12,7 @@ import org.apache.derby.impl.services.monitor.UpdateServiceProperties;
 import org.apache.derby.shared.common.error.PassThroughException;
 import org.apache.derby.shared.common.error.StandardException;
 import org.apache.derby.shared.common.reference.Property;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What nvlog keeps in a database's {@code service.properties}: the settings, and the guard.
@@ -21,6 +22,7 @@ import org.apache.derby.shared.common.reference.Property;
  */
 public final class ServiceProperties {
   private static final String PREFIX = "derby.";
+  private static final String NEW_RING = PREFIX + "nvlogNewRing";
   private static final String GUARD = "io.nvlog.derby.AddTheNvlogDerbyJarToRecoverThisDatabase";
 
   private final Properties live;
@@ -53,7 +55,7 @@ public final class ServiceProperties {
     return settings;
   }
 
-  /** Reads the file of a database that is not the one booting. */
+  /** Reads the file of a database that is not running here. */
   public static Properties read(DatabaseFolder other) throws IOException {
     Properties properties = new Properties();
     try (InputStream in = Files.newInputStream(other.serviceProperties())) {
@@ -71,19 +73,39 @@ public final class ServiceProperties {
         .saveServiceProperties(backup.path().toString(), properties);
   }
 
-  public void store(RingSettings settings) throws IOException {
-    for (var setting : settings.toAttributes(database).entrySet()) {
-      String key = PREFIX + setting.getKey();
-      if (!setting.getValue().equals(live.getProperty(key))) {
-        save(() -> live.put(key, setting.getValue()));
+  /** Makes these the stored settings, under their names in a URL. */
+  public void store(Map<String, String> settings) throws IOException {
+    for (String attribute : RingSettings.ATTRIBUTES.reversed()) { // the ring comes last
+      String key = PREFIX + attribute;
+      String value = settings.get(attribute);
+      if (value == null) {
+        remove(key);
+      } else if (!value.equals(live.getProperty(key))) {
+        save(() -> live.put(key, value));
       }
     }
+    forgetNewRing();
+  }
+
+  /** Notes a ring that is about to be made, so that it is known as ours before it has its label. */
+  public void noteNewRing(String ringName) throws IOException {
+    save(() -> live.put(NEW_RING, ringName));
+  }
+
+  public void forgetNewRing() throws IOException {
+    remove(NEW_RING);
+  }
+
+  /** Returns the ring that the database was making when it last crashed, if it was making one. */
+  public static @Nullable String newRingIn(Properties properties) {
+    return properties.getProperty(NEW_RING);
   }
 
   public void forgetSettings() throws IOException {
     for (String attribute : RingSettings.ATTRIBUTES) {
       remove(PREFIX + attribute);
     }
+    forgetNewRing();
   }
 
   public void copy(String fromKey, String toKey) throws IOException {

@@ -1,5 +1,7 @@
 package io.nvlog.derby.internal.database;
 
+import static java.util.Objects.requireNonNull;
+
 import io.nvlog.LogInfo;
 import io.nvlog.NvLog;
 import io.nvlog.NvLogBuilder;
@@ -40,6 +42,12 @@ public class Storage {
 
   public void deleteRing(Path ring) throws IOException {
     NvLog.delete(ring);
+  }
+
+  /** Renames a closed ring, durably. */
+  public void moveRing(Path ring, Path target) throws IOException {
+    Files.move(ring, target);
+    syncFolder(requireNonNull(target.getParent()));
   }
 
   /** Creates the file if need be, with the permissions that Derby gives its own. */

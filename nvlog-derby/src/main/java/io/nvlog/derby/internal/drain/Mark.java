@@ -1,6 +1,5 @@
 package io.nvlog.derby.internal.drain;
 
-import io.nvlog.derby.internal.database.DatabaseFolder;
 import io.nvlog.derby.internal.workarounds.HalfAllocations;
 import java.util.Map;
 import java.util.UUID;
@@ -13,7 +12,7 @@ import java.util.UUID;
  * @param keptUp whether every commit now waits for the files, so that the ring holds none that was
  *     acknowledged and that the files lack
  * @param attachmentId pairs the mark with the ring's label
- * @param ringName the ring, as {@link DatabaseFolder#storedName} gives it
+ * @param ringName the ring, as the database stores its name
  * @param map places the records from {@code lsn} on
  * @param lsn the first record that the files lack
  * @param endInstant where the files end

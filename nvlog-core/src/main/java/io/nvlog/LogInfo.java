@@ -2,6 +2,8 @@ package io.nvlog;
 
 import io.nvlog.internal.log.InfoImpl;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -38,4 +40,13 @@ public sealed interface LogInfo permits InfoImpl {
 
   /** Tells whether archive segments below the checkpoint are kept. */
   boolean keepsArchive();
+
+  /** Returns the subscriptions, sorted by name, with their lag behind {@link #stableLsn()}. */
+  List<SubscriptionInfo> subscriptions();
+
+  /** As {@link NvLog#commitTime}. A commit beyond {@link #stableLsn()} gets the present time. */
+  Instant commitTime(long commitLsn);
+
+  /** As {@link NvLog#positionAt}, and at most {@link #stableLsn()}. */
+  long positionAt(Instant time);
 }

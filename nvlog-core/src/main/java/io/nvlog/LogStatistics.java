@@ -2,6 +2,8 @@ package io.nvlog;
 
 import io.nvlog.internal.log.StatisticsImpl;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * What a log has done since it was opened, and how full it is. Immutable.
@@ -42,4 +44,28 @@ public sealed interface LogStatistics permits StatisticsImpl {
 
   /** Returns how long writers have waited for space in all, without the waits under way. */
   Duration spaceWaitTime();
+
+  /** Returns how long the {@link #syncs} took in all. */
+  Duration syncTime();
+
+  /** Returns how long the slowest of them took. */
+  Duration longestSync();
+
+  /** Returns the size of the archive's segments in bytes; 0 without an archive. */
+  long archiveBytes();
+
+  /** Returns the subscriptions, sorted by name. */
+  List<SubscriptionInfo> subscriptions();
+
+  /** Tells whether the log takes work: it is not closed, and has no {@link #failure}. */
+  boolean running();
+
+  /** Returns why the log has stopped, if it has. It then has to be closed and opened again. */
+  Optional<Throwable> failure();
+
+  /** Returns how often background work, such as archiving, has failed. It is tried again. */
+  long backgroundErrors();
+
+  /** Returns the last of those errors, even if the work has succeeded since. */
+  Optional<Throwable> lastBackgroundError();
 }

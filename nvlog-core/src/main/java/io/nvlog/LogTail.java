@@ -11,7 +11,7 @@ import java.time.Duration;
  * Follows committed, durable transactions in the order of {@link NvLog#replay}, while writers run.
  * Open transactions do not hold it up. One thread may use it at a time.
  */
-public sealed interface LogTail extends Closeable permits TailImpl {
+public sealed interface LogTail extends Closeable permits Subscription, TailImpl {
   /**
    * Gives the handler the records of the next transaction, waiting for one if need be. If the
    * handler throws, the next call starts that transaction again.

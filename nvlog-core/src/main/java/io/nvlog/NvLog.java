@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
@@ -188,6 +189,40 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
    * @throws IllegalArgumentException if it is beyond {@link #endLsn()}
    */
   LogTail tail(long position) throws IOException;
+
+  /**
+   * Opens the subscription with this name, at its acknowledged position. A new name starts at the
+   * checkpoint, and is on stable storage on return.
+   *
+   * @param name any text of up to 64 bytes in UTF-8
+   * @throws io.nvlog.error.LogLockedException if the subscription has a reader already
+   * @throws io.nvlog.error.SubscriptionInvalidatedException if it fell too far behind
+   * @throws TooLargeException if the name is new, and the log has 32 subscriptions
+   */
+  Subscription subscribe(String name) throws IOException;
+
+  /**
+   * Deletes a subscription, and frees what the log kept for it.
+   *
+   * @return false if there is none with this name
+   * @throws io.nvlog.error.LogLockedException if it has a reader
+   */
+  boolean dropSubscription(String name) throws IOException;
+
+  /**
+   * Returns about when the commit at an LSN was made. It is not early, and late by up to the
+   * {@linkplain NvLogBuilder#flushInterval flush interval}, or by a small share of an old commit's
+   * age. A later commit never has an earlier time, whatever the clock does.
+   *
+   * @throws IllegalArgumentException if {@code commitLsn} is beyond {@link #endLsn()}
+   */
+  Instant commitTime(long commitLsn) throws IOException;
+
+  /**
+   * Returns a position from which a reader gets every commit that was made after a time and that
+   * the log still has. It may get a few earlier ones too; see {@link #commitTime}.
+   */
+  long positionAt(Instant time) throws IOException;
 
   /**
    * Reads the record that has an LSN, committed or not.

@@ -47,6 +47,23 @@ public sealed interface NvLogBuilder permits BuilderImpl {
    */
   NvLogBuilder keepArchive(boolean keep);
 
+  /**
+   * Trims a kept archive to this size while the log runs, oldest segments first. What the
+   * checkpoint or a valid subscription needs stays, and no transaction is cut. The default is no
+   * limit.
+   */
+  NvLogBuilder maxArchiveSize(long bytes);
+
+  /** As {@link #maxArchiveSize}, for the segments whose newest commit is older than this. */
+  NvLogBuilder maxArchiveAge(Duration age);
+
+  /**
+   * Sets how many bytes a {@link Subscription} may be behind the end, and still make the log keep
+   * what it has not acknowledged. Beyond that, it is invalidated as soon as a checkpoint or a trim
+   * passes it. The default is no limit.
+   */
+  NvLogBuilder maxSubscriptionLag(long bytes);
+
   /** Sets the share of the ring at which archiving starts, up to 0.9. The default is 0.25. */
   NvLogBuilder archiveWatermark(double fraction);
 

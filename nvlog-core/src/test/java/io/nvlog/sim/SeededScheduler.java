@@ -131,6 +131,11 @@ final class SeededScheduler implements Scheduler {
     return now;
   }
 
+  @Override
+  public long wallMillis() {
+    return now / 1_000_000;
+  }
+
   /** Lets time pass, and perhaps other threads run: for a moment, or for a long stall. */
   void mayPreempt() {
     now += STEP_NANOS;

@@ -63,9 +63,21 @@ public record Extensions(int version, int requiredFeatures, SortedMap<Integer, b
     return new Extensions(version, requiredFeatures, Collections.unmodifiableSortedMap(changed));
   }
 
+  /** Returns a copy that has no section with a tag. */
+  public Extensions without(int tag) {
+    SortedMap<Integer, byte[]> changed = new TreeMap<>(sections);
+    changed.remove(tag);
+    return new Extensions(version, requiredFeatures, Collections.unmodifiableSortedMap(changed));
+  }
+
   /** Returns a copy that only a release which knows a feature can read. */
   public Extensions requiring(int feature) {
     return new Extensions(version, requiredFeatures | feature, sections);
+  }
+
+  /** Returns the bytes that the sections take. */
+  int length() {
+    return sections.values().stream().mapToInt(content -> PREFIX_LENGTH + content.length).sum();
   }
 
   /** Writes the sections into zeros. */

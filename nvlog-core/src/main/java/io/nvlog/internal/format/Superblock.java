@@ -3,6 +3,7 @@ package io.nvlog.internal.format;
 import io.nvlog.error.ArchiveMismatchException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.SortedMap;
 
 /**
  * Everything that a log knows before it reads a frame. {@link SuperblockLayout} has its bytes.
@@ -148,6 +149,36 @@ public record Superblock(
     return jumps().place(headLsn);
   }
 
+  /** Returns how far back the log can be read. */
+  public LogStart start() {
+    return LogStart.of(this);
+  }
+
+  /** Returns a copy with a start. Set that last, since it may follow the checkpoint otherwise. */
+  public Superblock withStart(LogStart start) {
+    return withExtensions(start.addTo(this));
+  }
+
+  /** Returns each subscription's acknowledged position by its name, in a new map. */
+  public SortedMap<String, Long> subscriptions() {
+    return SubscriptionTable.of(extensions);
+  }
+
+  /** Returns a copy with other subscriptions. */
+  public Superblock withSubscriptions(SortedMap<String, Long> positions) {
+    return withExtensions(SubscriptionTable.addTo(extensions, positions));
+  }
+
+  /** Decodes the time marks. */
+  public TimeMarks marks() {
+    return TimeMarks.decode(extensions.sections().getOrDefault(MarksLayout.TAG, new byte[0]));
+  }
+
+  /** Returns a copy with other time marks, of which none may be beyond the stable LSN. */
+  public Superblock withMarks(TimeMarks marks) {
+    return withExtensions(extensions.with(MarksLayout.TAG, marks.encode()));
+  }
+
   /** Returns a copy with other features and sections. */
   public Superblock withExtensions(Extensions changed) {
     return new Superblock(
@@ -169,15 +200,14 @@ public record Superblock(
 
   /** Returns a copy for a writer that starts, in the format version that this release writes. */
   public Superblock withRun(Run newRun, ArchiveSetting newArchive) {
-    return new Superblock(
-        identity,
-        capacity,
-        newRun,
-        newArchive,
-        checkpoint,
-        headLsn,
-        stableLsn,
-        extensions.upgraded());
+    Extensions upgraded = extensions.upgraded();
+    var next =
+        new Superblock(
+            identity, capacity, newRun, newArchive, checkpoint, headLsn, stableLsn, upgraded);
+    // Only an archive that is no longer kept, and that no subscription needs, loses its past.
+    boolean letsGo = archive.keep() && !newArchive.keep() && subscriptions().isEmpty();
+    return next.withStart(
+        letsGo ? new LogStart(checkpoint.lsn(), checkpoint.retainedLsn()) : start());
   }
 
   /** Returns a copy for a log that was closed, and ends at an LSN. */

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  *   124  u32  required features
  *   128       that path, in UTF-8, and then the sections of {@link Extensions}
  *  4032  u64  the {@link LimitWord}, which changes by itself
- *  4096       the checkpoint's state
+ *  4096       the checkpoint's state, and then the rest of the time marks ({@link MarksLayout})
  * </pre>
  */
 public final class SuperblockLayout {
@@ -108,6 +108,10 @@ public final class SuperblockLayout {
 
   /** Returns the bytes of a copy up to its limit word. */
   public static byte[] encodeFields(Superblock block, long sequence) {
+    if (spareRoom(block) < 0) {
+      throw new IllegalArgumentException(
+          "the log's header has no room for so long an archive path; use a shorter one");
+    }
     byte[] bytes = new byte[LIMIT_OFFSET];
     byte[] state = block.checkpoint().state();
     byte[] path = block.archive().folder().getBytes(UTF_8);
@@ -129,9 +133,15 @@ public final class SuperblockLayout {
     Bytes.putInt(bytes, STATE_CRC, Bytes.crc(state, 0, state.length));
     Bytes.putInt(bytes, PATH_LENGTH, path.length);
     System.arraycopy(path, 0, bytes, PATH, path.length);
-    block.extensions().writeSections(bytes, PATH + path.length);
+    MarksLayout.storedSections(block).writeSections(bytes, PATH + path.length);
     Bytes.putInt(bytes, CRC, fieldsChecksum(bytes));
     return bytes;
+  }
+
+  /** Returns how many bytes of a copy's fields are free, if the time marks take none. */
+  public static int spareRoom(Superblock block) {
+    int pathLength = block.archive().folder().getBytes(UTF_8).length;
+    return MAX_PATH_LENGTH - pathLength - block.extensions().without(MarksLayout.TAG).length();
   }
 
   /** Returns the bytes of a limit word. */
@@ -145,7 +155,7 @@ public final class SuperblockLayout {
   public static byte[] encodeHeader(Superblock block) {
     byte[] header = Arrays.copyOf(encodeFields(block, 1), HEADER_LENGTH);
     byte[] limit = encodeLimit(block, LimitWord.roundUp(block.stableLsn()));
-    byte[] state = block.checkpoint().state();
+    byte[] state = MarksLayout.stateAndMarks(block);
     System.arraycopy(limit, 0, header, LIMIT_OFFSET, limit.length);
     System.arraycopy(state, 0, header, STATE_OFFSET, state.length);
     System.arraycopy(header, 0, header, COPY_LENGTH, COPY_LENGTH);
@@ -217,7 +227,11 @@ public final class SuperblockLayout {
     }
     SortedMap<Integer, byte[]> sections =
         Extensions.readSections(copy, PATH + pathLength, LIMIT_OFFSET);
-    if (sections == null) {
+    Extensions extensions =
+        sections == null
+            ? null
+            : MarksLayout.joined(new Extensions(version, features, sections), copy, stateLength);
+    if (extensions == null) {
       return null;
     }
     Superblock block =
@@ -236,7 +250,7 @@ public final class SuperblockLayout {
                 Arrays.copyOfRange(copy, STATE_OFFSET, STATE_OFFSET + stateLength)),
             Bytes.getLong(copy, HEAD),
             Bytes.getLong(copy, STABLE),
-            new Extensions(version, features, sections));
+            extensions);
     return isConsistent(block) ? block : null;
   }
 

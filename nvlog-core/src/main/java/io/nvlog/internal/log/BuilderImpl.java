@@ -40,6 +40,9 @@ public final class BuilderImpl implements NvLogBuilder {
   private @Nullable Path archive;
   private @Nullable Boolean keepArchive;
   private double archiveWatermark = 0.25;
+  private long maxArchiveBytes = Long.MAX_VALUE;
+  private long maxArchiveMillis = Long.MAX_VALUE;
+  private long maxSubscriptionLag = Long.MAX_VALUE;
   private double checkpointFraction;
   private @Nullable CheckpointListener checkpointListener;
   private Duration fullTimeout = Duration.ofSeconds(10);
@@ -98,6 +101,27 @@ public final class BuilderImpl implements NvLogBuilder {
   }
 
   @Override
+  public NvLogBuilder maxArchiveSize(long bytes) {
+    check(bytes >= 0, "the archive's size must not be negative, and is " + bytes);
+    maxArchiveBytes = bytes;
+    return this;
+  }
+
+  @Override
+  public NvLogBuilder maxArchiveAge(Duration age) {
+    check(!age.isNegative(), "the archive's age must not be negative, and is " + age);
+    maxArchiveMillis = TimeUnit.MILLISECONDS.convert(age);
+    return this;
+  }
+
+  @Override
+  public NvLogBuilder maxSubscriptionLag(long bytes) {
+    check(bytes > 0, "the limit on a subscription's lag must be above 0, and is " + bytes);
+    maxSubscriptionLag = bytes;
+    return this;
+  }
+
+  @Override
   public NvLogBuilder onCheckpointNeeded(double fraction, CheckpointListener listener) {
     check(fraction > 0, "the checkpoint threshold must be above 0, and is " + fraction);
     checkpointFraction = fraction;
@@ -140,7 +164,8 @@ public final class BuilderImpl implements NvLogBuilder {
             flushPolicy,
             TimeUnit.NANOSECONDS.convert(fullTimeout),
             TimeUnit.NANOSECONDS.convert(flushInterval),
-            archiveWatermark);
+            archiveWatermark,
+            retention());
     RecoveryEvent event = Events.recovery(file);
     return Resources.gather(
         resources -> {
@@ -177,7 +202,14 @@ public final class BuilderImpl implements NvLogBuilder {
     }
   }
 
+  private RetentionLimits retention() {
+    return new RetentionLimits(maxSubscriptionLag, maxArchiveBytes, maxArchiveMillis);
+  }
+
   private void checkCombination() {
+    check(
+        !retention().trimsArchive() || Boolean.TRUE.equals(keepArchive),
+        "maxArchiveSize and maxArchiveAge need keepArchive(true) as well");
     check(
         writeLatency.isZero() || medium == Medium.EMULATED_PMEM,
         "an emulated write latency needs the medium EMULATED_PMEM, not " + medium);

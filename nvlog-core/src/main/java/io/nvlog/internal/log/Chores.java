@@ -6,8 +6,8 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The background work of a log that is open for writing: flushing, freeing space, raising the
- * limit, and asking for checkpoints. While nobody writes, none of it runs or has a thread.
+ * The background work of a log that is open for writing: flushing, freeing space, trimming, raising
+ * the limit, and asking for checkpoints. While nobody writes, none of it runs or has a thread.
  */
 final class Chores {
   /** Each step of the limit wakes the jobs that go by growth; this bounds the time in between. */
@@ -18,6 +18,7 @@ final class Chores {
   private final boolean archives;
   private final Worker flusher;
   private final Worker freer;
+  private final Worker trimmer;
   private final Worker raiser;
   private final @Nullable Worker asker;
 
@@ -34,12 +35,13 @@ final class Chores {
         archives
             ? add("archiving", new Rounds(this::archive))
             : add("freeing space", this::reclaim);
+    this.trimmer = add("trimming", this::trim);
     this.raiser = add("raising the limit", this::raiseLimit);
     this.asker = trigger == null ? null : add("the checkpoint listener", new Rounds(trigger));
   }
 
   private Worker add(String duty, Worker.Job job) {
-    return log.host.workers().add(log.status.file(), duty, job);
+    return log.host.workers().add(log.status.file(), duty, log.backgroundErrors.watch(job));
   }
 
   /** Wakes what a write after a pause makes due. */
@@ -58,6 +60,7 @@ final class Chores {
 
   /** Wakes what growth, a shortage of room or a checkpoint may make due. */
   void onSpaceChange() {
+    log.retention.reconsider();
     if (archives || log.truncation.isHeldBack()) {
       freer.wake();
     }
@@ -66,7 +69,12 @@ final class Chores {
     }
   }
 
-  /** Persists what no commit has, and records how far the log is stable. */
+  /** Wakes what frees the part of the log that nobody wants any more. */
+  void onRetentionChange() {
+    trimmer.wake();
+  }
+
+  /** Persists what no commit has, and records how far the log is stable, and the time. */
   private long flushWhenDue() throws IOException {
     long now = log.host.scheduler().nanoTime();
     if (flusherSleeps) {
@@ -77,13 +85,12 @@ final class Chores {
     if (now - lastFlushNanos < intervalNanos) {
       return intervalNanos - (now - lastFlushNanos);
     }
+    log.timekeeper.mark();
     log.persistence.awaitStable(log.persistence.advanceWritten());
     long stableLsn = log.watermarks.stable();
-    if (stableLsn > superblocks.current().stableLsn()) {
-      superblocks.update(block -> block.withStable(stableLsn));
-    }
+    boolean allMarked = log.timekeeper.store(stableLsn);
     lastFlushNanos = log.host.scheduler().nanoTime();
-    flusherSleeps = log.end.watch(stableLsn);
+    flusherSleeps = allMarked && log.end.watch(stableLsn);
     return flusherSleeps ? Worker.UNTIL_WOKEN : intervalNanos;
   }
 
@@ -101,6 +108,11 @@ final class Chores {
     }
   }
 
+  private long trim() throws IOException {
+    log.truncation.moveStart();
+    return log.retention.nanosUntilNextLook();
+  }
+
   private long raiseLimit() throws IOException {
     log.limit.raiseAhead();
     return Worker.UNTIL_WOKEN;
@@ -110,6 +122,7 @@ final class Chores {
   void stop() {
     flusher.stop();
     freer.stop();
+    trimmer.stop();
     raiser.stop();
   }
 

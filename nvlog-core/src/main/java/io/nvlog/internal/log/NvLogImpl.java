@@ -11,6 +11,7 @@ import io.nvlog.NvLog;
 import io.nvlog.PayloadWriter;
 import io.nvlog.RecordHandler;
 import io.nvlog.RecoveryReport;
+import io.nvlog.Subscription;
 import io.nvlog.Transaction;
 import io.nvlog.error.TooLargeException;
 import io.nvlog.internal.format.Superblock;
@@ -20,6 +21,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -149,6 +151,28 @@ public final class NvLogImpl implements NvLog {
   @Override
   public LogTail tail(long position) throws IOException {
     return new TailImpl(running, reader.commitsFrom(position));
+  }
+
+  @Override
+  public Subscription subscribe(String name) throws IOException {
+    return running.subscriptions.open(name);
+  }
+
+  @Override
+  public boolean dropSubscription(String name) throws IOException {
+    return running.subscriptions.drop(name);
+  }
+
+  @Override
+  public Instant commitTime(long commitLsn) throws IOException {
+    reader.checkReached(commitLsn);
+    return running.timekeeper.commitTime(commitLsn);
+  }
+
+  @Override
+  public long positionAt(Instant time) throws IOException {
+    running.status.checkRunning();
+    return running.timekeeper.positionAt(time);
   }
 
   @Override

@@ -10,10 +10,12 @@ import io.nvlog.FlushPolicy;
  * @param fullTimeoutNanos how long a writer waits for room
  * @param flushIntervalNanos the pace of the background flusher
  * @param archiveWatermark the share of the ring at which archiving starts
+ * @param retention how much is kept for readers
  */
 public record RunOptions(
     boolean readOnly,
     FlushPolicy flushPolicy,
     long fullTimeoutNanos,
     long flushIntervalNanos,
-    double archiveWatermark) {}
+    double archiveWatermark,
+    RetentionLimits retention) {}

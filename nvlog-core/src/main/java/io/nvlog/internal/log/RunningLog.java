@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of an open log, wired together, and their life cycle. */
@@ -41,12 +42,17 @@ final class RunningLog implements Closeable {
   final WaitingReaders waitingReaders;
   final Reader reader;
   final Writer writer;
+  final BackgroundErrors backgroundErrors = new BackgroundErrors();
+  final Timekeeper timekeeper;
+  final Retention retention;
   final Truncation truncation;
+  final Subscriptions subscriptions;
 
   /** The transactions that recovery found unfinished with updates to undo, until it has. */
   final AtomicReference<@Nullable List<TransactionImpl>> losers = new AtomicReference<>();
 
   private final Lock closeLock;
+  private final Lock headerLock;
   private @Nullable Chores chores;
   private boolean closed;
 
@@ -61,6 +67,7 @@ final class RunningLog implements Closeable {
     this.host = host;
     this.status = opened.status();
     this.closeLock = scheduler.newLock();
+    this.headerLock = scheduler.newLock();
     this.end = new End(opened.verdict().endLsn(), status);
     this.space = new Space(end, block.capacity(), block.ringStart());
     this.limit = new Limit(superblocks, space, end);
@@ -76,7 +83,10 @@ final class RunningLog implements Closeable {
         new Appender(opened.ring().layout(), reservations, watermarks, persistence, status);
     var asyncCommits = new AsyncCommits(persistence, status, host);
     this.writer = new Writer(opened, options, lanes, persistence, appender, asyncCommits);
-    this.truncation = new Truncation(opened, parts, persistence, backpressure);
+    this.timekeeper = new Timekeeper(this);
+    this.retention = new Retention(this);
+    this.truncation = new Truncation(this);
+    this.subscriptions = new Subscriptions(this);
   }
 
   /** Starts the background work. The trigger is null if there is no checkpoint listener. */
@@ -97,10 +107,24 @@ final class RunningLog implements Closeable {
         });
     limit.onStep(started::onStep);
     backpressure.onShortage(started::onSpaceChange);
+    backpressure.adviseWith(retention::remedy);
     truncation.onCheckpoint(started::onSpaceChange);
+    retention.onChange(started::onRetentionChange);
+    retention.reconsider();
     end.watch(end.lsn());
     if (opened.superblocks().current().headLsn() < end.lsn()) {
       started.onSpaceChange(); // for what the last run left to archive or to free
+    }
+  }
+
+  /** Changes the superblock of a running log. A close waits for that. */
+  void changeHeader(UnaryOperator<Superblock> change) throws IOException {
+    headerLock.lock();
+    try {
+      status.checkRunning();
+      opened.superblocks().update(change);
+    } finally {
+      headerLock.unlock();
     }
   }
 
@@ -126,12 +150,19 @@ final class RunningLog implements Closeable {
     }
   }
 
+  @SuppressWarnings("LockNotBeforeTry") // taken only to wait for its holder
+  private void awaitHeaderChange() {
+    headerLock.lock();
+    headerLock.unlock();
+  }
+
   private void shutDown() throws IOException {
     Resources resources = opened.resources();
     // Stores use raw addresses, so the mapping has to outlive every one of them.
     resources.add(() -> persistence.awaitNoWriterBelow(end.lsn()));
     try (resources) {
       status.close();
+      awaitHeaderChange();
       persistence.stop();
       if (chores != null) {
         chores.stop();

@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNull;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameType;
 import io.nvlog.internal.format.Jumps;
+import io.nvlog.internal.format.LogStart;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.Superblock.Checkpoint;
+import io.nvlog.internal.format.TimeMarks.Mark;
 import io.nvlog.internal.monitor.ArchiveEvent;
 import io.nvlog.internal.monitor.CheckpointEvent;
 import io.nvlog.internal.monitor.Events;
 import io.nvlog.internal.monitor.Messages;
-import io.nvlog.internal.persist.Parts;
 import io.nvlog.internal.persist.Persistence;
 import io.nvlog.internal.recovery.LogBytes;
-import io.nvlog.internal.recovery.OpenedLog;
 import io.nvlog.internal.ring.Backpressure;
 import io.nvlog.internal.ring.Lane;
 import io.nvlog.internal.ring.Lanes;
@@ -30,7 +30,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves the head, by checkpoints and by archiving, one at a time. Writers never wait for its lock.
+ * Moves the start and the head of a log, by checkpoints, trimming and archiving, one at a time.
+ * Writers never wait for its lock.
  */
 final class Truncation {
   private static final long MAX_SEGMENT_LENGTH = 64L << 20;
@@ -44,6 +45,9 @@ final class Truncation {
   private final Lanes lanes;
   private final Persistence persistence;
   private final Backpressure backpressure;
+  private final Retention retention;
+  private final Timekeeper timekeeper;
+  private final BackgroundErrors errors;
   private final Lock lock;
 
   /** The open transaction that keeps the checkpoint from freeing all it could, or {@code NONE}. */
@@ -51,17 +55,20 @@ final class Truncation {
 
   private volatile Runnable onCheckpoint = () -> {};
 
-  Truncation(OpenedLog log, Parts parts, Persistence persistence, Backpressure backpressure) {
-    this.superblocks = log.superblocks();
-    this.ring = log.ring();
-    this.archive = log.archive();
-    this.bytes = log.bytes();
-    this.status = log.status();
-    this.watermarks = parts.watermarks();
-    this.lanes = parts.lanes();
-    this.persistence = persistence;
-    this.backpressure = backpressure;
-    this.lock = parts.host().scheduler().newLock();
+  Truncation(RunningLog log) {
+    this.superblocks = log.opened.superblocks();
+    this.ring = log.opened.ring();
+    this.archive = log.opened.archive();
+    this.bytes = log.opened.bytes();
+    this.status = log.status;
+    this.watermarks = log.watermarks;
+    this.lanes = log.lanes;
+    this.persistence = log.persistence;
+    this.backpressure = log.backpressure;
+    this.retention = log.retention;
+    this.timekeeper = log.timekeeper;
+    this.errors = log.backgroundErrors;
+    this.lock = log.host.scheduler().newLock();
     Checkpoint checkpoint = superblocks.current().checkpoint();
     this.heldBackByLsn = checkpoint.retainedLsn() < checkpoint.lsn() ? 0 : Lane.NONE;
   }
@@ -115,41 +122,125 @@ final class Truncation {
     long pinnedLsn = lanes.lowestPinned();
     long endLsn = watermarks.end();
     persistence.awaitStable(endLsn);
-    long retainedLsn = oldestNeeded(lsn, pinnedLsn, endLsn);
+    long floorLsn = superblocks.current().checkpoint().retainedLsn();
+    long retainedLsn = oldestNeeded(lsn, endLsn, pinnedLsn, floorLsn);
 
-    boolean keep = superblocks.current().archive().keep();
     Checkpoint checkpoint = new Checkpoint(lsn, retainedLsn, state);
-    // A kept archive has to get every frame, so there only archiving moves the head.
-    moveHead(keep ? 0 : retainedLsn, block -> block.withCheckpoint(checkpoint).withStable(endLsn));
+    LogStart start = nextStart(checkpoint);
+    letGo(start, block -> block.withCheckpoint(checkpoint).withStable(endLsn));
     heldBackByLsn = pinnedLsn < lsn ? pinnedLsn : Lane.NONE;
     onCheckpoint.run();
     if (event != null) {
       event.finish(lsn, retainedLsn);
     }
-    if (archive != null && !keep) {
+    if (archive != null) {
       try {
-        archive.deleteBelow(retainedLsn);
+        archive.deleteBelow(start.frameLsn());
       } catch (IOException e) {
         // The checkpoint stands, and the next one tries again.
+        errors.note(e);
         Messages.log(Level.WARNING, archive.folder(), "cannot delete old segments", e);
       }
     }
   }
 
-  /** Returns the first frame of the oldest transaction that is open, or commits at or after lsn. */
-  private long oldestNeeded(long lsn, long pinnedLsn, long endLsn) throws IOException {
-    long floorLsn = superblocks.current().checkpoint().retainedLsn();
+  /** Frees what was kept for a reader that has moved on, and trims a kept archive. */
+  void moveStart() throws IOException {
+    whileStill(
+        () -> {
+          LogStart start = nextStart(superblocks.current().checkpoint());
+          if (!start.equals(superblocks.current().start())) {
+            letGo(start, block -> block);
+          }
+          if (archive != null) {
+            archive.deleteBelow(start.frameLsn());
+          }
+        });
+  }
+
+  /** Runs an action on a running log, whose start and head do not move meanwhile. */
+  void whileStill(IoAction action) throws IOException {
+    lock.lock();
+    try {
+      status.checkRunning();
+      action.run();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Keeps all that the log has, for a holder such as "a backup". */
+  Hold hold(String holder) {
+    lock.lock();
+    try {
+      return retention.hold(holder);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Returns the newest start that leaves everyone what they want, given a checkpoint. */
+  private LogStart nextStart(Checkpoint checkpoint) throws IOException {
+    LogStart old = bytes.start();
+    long position = retention.wantedPosition(checkpoint.lsn());
+    if (position == checkpoint.lsn()) {
+      return new LogStart(position, checkpoint.retainedLsn());
+    }
+    if (position <= old.position()) {
+      return superblocks.current().start();
+    }
+    // The next time mark knows what the commits after it need, which keeps the scan short.
+    Mark next =
+        timekeeper
+            .marks()
+            .atOrAfter(position)
+            .filter(mark -> mark.lsn() < checkpoint.lsn())
+            .orElse(new Mark(checkpoint.lsn(), 0, checkpoint.retainedLsn()));
+    long laterNeedLsn = Math.min(checkpoint.retainedLsn(), next.frameLsn());
+    return new LogStart(position, oldestNeeded(position, next.lsn(), laterNeedLsn, old.frameLsn()));
+  }
+
+  /**
+   * Returns the first frame of the oldest transaction that commits at or after an LSN.
+   *
+   * @param beforeLsn where to stop looking
+   * @param laterNeedLsn the oldest frame that the commits from there on can need
+   * @param floorLsn a frame below which nothing is needed
+   */
+  private long oldestNeeded(long lsn, long beforeLsn, long laterNeedLsn, long floorLsn)
+      throws IOException {
+    long boundLsn = watermarks.stable();
     try (FrameCursor cursor = bytes.cursor()) {
-      long at = cursor.frameAtOrAfter(lsn, floorLsn, endLsn);
-      long neededLsn = Math.min(at, pinnedLsn);
-      for (; at < endLsn && neededLsn > floorLsn; at = cursor.endLsn()) {
-        cursor.skim(at, endLsn);
+      long at = cursor.frameAtOrAfter(lsn, floorLsn, boundLsn);
+      long neededLsn = Math.min(at, laterNeedLsn);
+      for (; at < beforeLsn && neededLsn > floorLsn; at = cursor.endLsn()) {
+        cursor.skim(at, boundLsn);
         if (cursor.type() == FrameType.COMMIT) {
           neededLsn = Math.min(neededLsn, cursor.transactionId());
         }
       }
       return Math.max(neededLsn, floorLsn);
     }
+  }
+
+  private void letGo(LogStart start, UnaryOperator<Superblock> change) throws IOException {
+    Superblock old = superblocks.current();
+    // A kept archive has to get every frame, so there only archiving moves the head.
+    moveHead(
+        old.archive().keep() ? 0 : start.frameLsn(), block -> change.apply(block).withStart(start));
+    retention.startMoved();
+    retention.reconsider(); // a reader may have moved on since the start was chosen
+    superblocks
+        .current()
+        .subscriptions()
+        .forEach(
+            (name, position) -> {
+              if (position >= old.start().position() && position < start.position()) {
+                String news =
+                    "the subscription \"" + name + "\" is too far behind, and is invalidated";
+                Messages.log(Level.WARNING, status.file(), news, null);
+              }
+            });
   }
 
   /** Archives until the head is at a frame boundary that is not beyond the end. */
@@ -192,6 +283,7 @@ final class Truncation {
     }
     backpressure.obstacle(null);
     moveHead(toLsn, block -> block);
+    retention.reconsider();
   }
 
   private void moveHead(long headLsn, UnaryOperator<Superblock> change) throws IOException {
@@ -206,7 +298,8 @@ final class Truncation {
     try {
       long endLsn = watermarks.end();
       persistence.awaitStable(endLsn);
-      superblocks.update(block -> block.closedAt(endLsn));
+      timekeeper.mark();
+      superblocks.update(block -> timekeeper.addTo(block.closedAt(endLsn)));
       while (superblocks.current().archive().keep() && superblocks.current().headLsn() < endLsn) {
         archiveSegment(endLsn);
       }

@@ -31,6 +31,11 @@ public interface Scheduler {
   /** As {@link System#nanoTime()}. */
   long nanoTime();
 
+  /** As {@link System#currentTimeMillis()}. */
+  default long wallMillis() {
+    return System.currentTimeMillis();
+  }
+
   /** Parks even if the interrupt flag is set, and keeps the flag. */
   default void parkUninterruptibly(long nanos) {
     boolean interrupted = Thread.interrupted();

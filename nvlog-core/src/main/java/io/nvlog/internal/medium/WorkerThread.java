@@ -12,6 +12,9 @@ final class WorkerThread implements Worker {
   /** How long the thread waits for more work before it ends. */
   private static final long LINGER_NANOS = 1_000_000_000;
 
+  /** No thread waits this long for a round. The starter's own rounds are exact enough for it. */
+  private static final long FAR_OFF_NANOS = 10_000_000_000L;
+
   private static final long RETRY_NANOS = 100_000_000;
 
   private final Starter starter;
@@ -25,6 +28,11 @@ final class WorkerThread implements Worker {
 
   private volatile boolean wanted;
   private volatile boolean stopping;
+
+  /** Whether the job has asked for a round so far off that its thread has ended meanwhile. */
+  private volatile boolean hasAppointment;
+
+  private volatile long appointmentNanos;
 
   WorkerThread(Starter starter, Scheduler scheduler, Path file, String duty, Job job) {
     this.starter = starter;
@@ -77,6 +85,10 @@ final class WorkerThread implements Worker {
 
   /** Sees that a round which was asked for will come. */
   void attend() {
+    if (hasAppointment && scheduler.nanoTime() - appointmentNanos >= 0) {
+      hasAppointment = false;
+      wanted = true;
+    }
     if (!wanted) {
       return;
     }
@@ -120,8 +132,11 @@ final class WorkerThread implements Worker {
 
   /** Returns false if this thread is to end. */
   private boolean awaitRound(long delayNanos) {
-    long patienceNanos = delayNanos == UNTIL_WOKEN ? LINGER_NANOS : delayNanos;
+    boolean isFarOff = delayNanos >= FAR_OFF_NANOS;
+    long patienceNanos = isFarOff ? LINGER_NANOS : delayNanos;
     long start = scheduler.nanoTime();
+    appointmentNanos = start + delayNanos;
+    hasAppointment = isFarOff && delayNanos != UNTIL_WOKEN;
     for (long left = patienceNanos; left > 0 && !wanted && !stopping && isCurrentThread(); ) {
       scheduler.parkUninterruptibly(left);
       left = patienceNanos - (scheduler.nanoTime() - start);
@@ -130,7 +145,7 @@ final class WorkerThread implements Worker {
       if (stopping || !isCurrentThread()) {
         return false;
       }
-      if (wanted || delayNanos != UNTIL_WOKEN) {
+      if (wanted || !isFarOff) {
         wanted = false;
         return true;
       }

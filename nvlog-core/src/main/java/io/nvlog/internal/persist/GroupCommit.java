@@ -30,7 +30,7 @@ final class GroupCommit extends Persistence {
     this.window =
         new byte[(int) Math.min(MAX_WINDOW_LENGTH, Long.highestOneBit(ring.capacity()) / 8)];
     this.writeLock = scheduler.newLock();
-    this.queue = new SyncQueue(parts, this::syncUpTo);
+    this.queue = new SyncQueue(parts, this::syncUpTo, syncTimes);
   }
 
   @Override

@@ -28,6 +28,8 @@ public abstract sealed class Persistence implements FrameSink
   final Status status;
   final Scheduler scheduler;
 
+  final SyncTimes syncTimes = new SyncTimes();
+
   private final Lock syncLock;
   private final AtomicLong syncs = new AtomicLong();
 
@@ -102,7 +104,9 @@ public abstract sealed class Persistence implements FrameSink
   /** Waits until every frame below an LSN is on stable storage. */
   public void awaitStable(long lsn) throws IOException {
     if (watermarks.stable() < lsn) {
+      long startNanos = scheduler.nanoTime();
       syncUpTo(lsn);
+      syncTimes.add(ring.device().syncBlocks() ? scheduler.nanoTime() - startNanos : 0);
     }
   }
 
@@ -148,6 +152,11 @@ public abstract sealed class Persistence implements FrameSink
   /** Returns how many syncs have sent frames to a disk. */
   public final long syncs() {
     return syncs.get();
+  }
+
+  /** Returns how long those syncs took. */
+  public final SyncTimes syncTimes() {
+    return syncTimes;
   }
 
   /** Ends any background job of a log that has stopped. Every wait still works. */

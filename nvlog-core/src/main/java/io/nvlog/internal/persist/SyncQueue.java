@@ -33,6 +33,7 @@ final class SyncQueue {
   private final Status status;
   private final Scheduler scheduler;
   private final Syncer syncer;
+  private final SyncTimes times;
   private final Waiters waiters;
   private final Worker worker;
   private final AtomicBoolean hasLeader = new AtomicBoolean();
@@ -52,11 +53,12 @@ final class SyncQueue {
     void syncUpTo(long lsn) throws IOException;
   }
 
-  SyncQueue(Parts parts, Syncer syncer) {
+  SyncQueue(Parts parts, Syncer syncer, SyncTimes times) {
     this.watermarks = parts.watermarks();
     this.status = parts.status();
     this.scheduler = parts.host().scheduler();
     this.syncer = syncer;
+    this.times = times;
     this.waiters = new Waiters(scheduler);
     this.worker = parts.host().workers().add(status.file(), "syncing", this::leadInBackground);
   }
@@ -123,6 +125,7 @@ final class SyncQueue {
       long startNanos = scheduler.nanoTime();
       syncer.syncUpTo(wantedLsn);
       lastSyncEndNanos = scheduler.nanoTime();
+      times.add(lastSyncEndNanos - startNanos);
       usualSyncNanos += (lastSyncEndNanos - startNanos - usualSyncNanos) / 4;
     }
   }

@@ -6,6 +6,7 @@ import io.nvlog.LsnRange;
 import io.nvlog.error.LogTruncatedException;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameSource;
+import io.nvlog.internal.format.LogStart;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.ring.Ring;
 import io.nvlog.internal.ring.Status;
@@ -45,10 +46,19 @@ public final class LogBytes {
 
   /** Returns the oldest frame boundary that can be read. */
   public long floorLsn() {
+    return start().frameLsn();
+  }
+
+  /** Returns how far back the log can be read. A kept archive may have been trimmed by hand. */
+  public LogStart start() {
     Superblock block = superblocks.current();
-    return archive != null && block.archive().keep()
-        ? archive.firstLsn(block.headLsn())
-        : block.checkpoint().retainedLsn();
+    LogStart start = block.start();
+    long firstLsn =
+        archive != null && block.archive().keep() ? archive.firstLsn(block.headLsn()) : 0;
+    return firstLsn <= start.frameLsn()
+        ? start
+        : new LogStart(
+            Math.min(Math.max(firstLsn, start.position()), block.checkpoint().lsn()), firstLsn);
   }
 
   /** Returns a cursor for one thread, which must close it. */
@@ -59,10 +69,9 @@ public final class LogBytes {
   /** Returns the first frame boundary at or after an LSN that is at most {@code boundLsn}. */
   public long seek(FrameCursor cursor, long lsn, long boundLsn) throws IOException {
     while (true) {
-      long floorLsn = floorLsn();
-      // A checkpoint in the middle of a frame frees that frame, and no commit at or after it.
-      if (Math.max(lsn, Superblock.FIRST_LSN)
-          < Math.min(floorLsn, superblocks.current().checkpoint().lsn())) {
+      LogStart start = start();
+      long floorLsn = start.frameLsn();
+      if (start.isPast(lsn)) {
         throw new LogTruncatedException(status.file(), lsn, floorLsn);
       }
       try {

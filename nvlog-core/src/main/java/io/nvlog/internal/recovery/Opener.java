@@ -171,9 +171,7 @@ public final class Opener {
   private void tidy(Archive archive, Superblock block) throws IOException {
     archive.establish();
     archive.deleteLeftovers(block.headLsn());
-    if (!block.archive().keep()) {
-      archive.deleteBelow(block.checkpoint().retainedLsn());
-    }
+    archive.deleteBelow(block.start().frameLsn());
     disk.syncFolder(archive.folder());
   }
 }

@@ -9,6 +9,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,7 @@ public final class Backpressure {
 
   private volatile Runnable onShortage = () -> {};
   private volatile @Nullable Throwable obstacle;
+  private volatile Supplier<String> remedy = () -> "take a checkpoint";
 
   /** Makes writers give up after the time given. */
   public Backpressure(
@@ -51,6 +53,11 @@ public final class Backpressure {
   /** Sets what to run, without blocking, again and again while writers wait. */
   public void onShortage(Runnable action) {
     onShortage = action;
+  }
+
+  /** Sets what tells a writer that gives up how to make room in a ring that has no archive. */
+  public void adviseWith(Supplier<String> advice) {
+    remedy = advice;
   }
 
   /** Tells whether a writer has found no room since the last call, or since the head last moved. */
@@ -154,7 +161,7 @@ public final class Backpressure {
               ? "the archive cannot be written: " + cause
               : superblocks.current().archive().exists()
                   ? "the archive is not keeping up"
-                  : "take a checkpoint, and end any old open transaction";
+                  : remedy.get();
       String problem =
           "the log is full: no room for %d bytes after %d ms, with %d of %d free from LSN %d; %s"
               .formatted(

@@ -42,6 +42,11 @@ public final class Status {
     return failure != null;
   }
 
+  /** Returns why the log has failed, if it has. */
+  public @Nullable Throwable failure() {
+    return failure;
+  }
+
   /** Throws if the log is closed or has failed. */
   public void checkRunning() throws IOException {
     if (isStopped()) {

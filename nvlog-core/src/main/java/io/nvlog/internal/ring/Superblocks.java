@@ -2,6 +2,7 @@ package io.nvlog.internal.ring;
 
 import io.nvlog.error.LogFailedException;
 import io.nvlog.internal.format.LimitWord;
+import io.nvlog.internal.format.MarksLayout;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.format.SuperblockLayout.Header;
@@ -68,7 +69,10 @@ public final class Superblocks {
     byte[] word = SuperblockLayout.encodeLimit(current, limit());
     for (long copy : new long[] {copies[1], copies[0]}) {
       device.store(copy + SuperblockLayout.LIMIT_OFFSET, word, 0, word.length);
-      write(copy, SuperblockLayout.encodeFields(current, sequence), current.checkpoint().state());
+      write(
+          copy,
+          SuperblockLayout.encodeFields(current, sequence),
+          MarksLayout.stateAndMarks(current));
     }
   }
 
@@ -85,11 +89,12 @@ public final class Superblocks {
 
   private void replace(Superblock next) throws LogFailedException {
     byte[] fields = SuperblockLayout.encodeFields(next, ++sequence);
+    byte[] state = MarksLayout.stateAndMarks(next);
     try {
       for (long copy : copies) {
-        write(copy, fields, next.checkpoint().state());
+        write(copy, fields, state);
       }
-      storedState = next.checkpoint().state();
+      storedState = state;
       current = next;
     } catch (IOException | RuntimeException | Error e) {
       throw status.fail(e);
@@ -98,8 +103,9 @@ public final class Superblocks {
 
   private void write(long copy, byte[] fields, byte[] state) throws IOException {
     device.store(copy, fields, 0, fields.length);
-    if (!Arrays.equals(state, storedState) && state.length > 0) {
-      device.store(copy + SuperblockLayout.STATE_OFFSET, state, 0, state.length);
+    int from = storedState == null ? 0 : Arrays.mismatch(state, storedState);
+    if (from >= 0 && from < state.length) {
+      device.store(copy + SuperblockLayout.STATE_OFFSET + from, state, from, state.length - from);
     }
     persist(copy);
   }

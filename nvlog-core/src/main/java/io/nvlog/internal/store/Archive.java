@@ -11,6 +11,7 @@ import io.nvlog.internal.ring.Ring;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -131,6 +132,11 @@ public final class Archive {
   public long endLsn(long ifEmpty) {
     Map.Entry<Long, Long> last = segments.lastEntry();
     return last == null ? ifEmpty : last.getValue();
+  }
+
+  /** Returns a view of the segments, from the first LSN of each to its end. */
+  public NavigableMap<Long, Long> segments() {
+    return Collections.unmodifiableNavigableMap(segments);
   }
 
   /** Returns a reader for one thread. */

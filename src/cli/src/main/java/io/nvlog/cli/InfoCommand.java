@@ -1,11 +1,13 @@
 package io.nvlog.cli;
 
+import io.nvlog.LsnRange;
 import io.nvlog.cli.inspect.Extent;
 import io.nvlog.cli.inspect.Flaw;
 import io.nvlog.cli.inspect.Subject;
 import io.nvlog.cli.inspect.Subject.State;
 import io.nvlog.cli.output.Amounts;
 import io.nvlog.cli.output.Escapes;
+import io.nvlog.cli.output.Json;
 import io.nvlog.cli.output.Sheet;
 import io.nvlog.cli.output.Terminal;
 import io.nvlog.derby.internal.label.RingLabel;
@@ -50,10 +52,15 @@ final class InfoCommand extends LogCommand {
     sheet.print(terminal, json);
 
     Findings findings = new Findings(terminal, json);
+    for (LsnRange jump : subject.block().jumps().ranges()) {
+      findings.print(
+          new Json("jump").with("fromLsn", jump.fromLsn()).with("toLsn", jump.toLsn()),
+          "jump: a restore skipped from LSN %d to %d".formatted(jump.fromLsn(), jump.toLsn()));
+    }
     findings.problemsOf(subject);
     // A running writer may have deleted segments since the header was read.
     for (Extent extent : subject.extents()) {
-      if (extent.absence() != null && subject.state() != State.IN_USE) {
+      if (extent.absence() != null && !extent.isSkipped() && subject.state() != State.IN_USE) {
         findings.flaw(Flaw.missing(extent, extent.absence()));
       }
     }
@@ -71,7 +78,7 @@ final class InfoCommand extends LogCommand {
 
   private static void addRing(Sheet sheet, Subject subject) {
     Superblock block = subject.block();
-    long used = block.stableLsn() - block.headLsn();
+    long used = block.stableLsn() - block.ringStart();
     sheet
         .add("ringStartLsn", "ring from LSN", block.headLsn())
         .add("capacity", block.capacity())

@@ -1,8 +1,11 @@
 package io.nvlog.cli.inspect;
 
+import io.nvlog.LsnRange;
 import io.nvlog.error.LogDamagedException;
 import io.nvlog.error.LogFormatException;
 import io.nvlog.internal.format.Frame;
+import io.nvlog.internal.format.FrameCursor;
+import io.nvlog.internal.format.Jumps;
 import io.nvlog.internal.format.LogIdentity;
 import io.nvlog.internal.format.SegmentHeader;
 import io.nvlog.internal.format.Superblock;
@@ -24,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the headers of an archive's files. Frames check themselves, so no header is essential. */
 final class ArchiveSurvey {
-  private static final long MAX_LSN = Long.MAX_VALUE / 4;
+  private static final long MAX_LSN = Long.MAX_VALUE / 2;
 
   private final Disk disk;
   private final Path path;
@@ -160,6 +163,26 @@ final class ArchiveSurvey {
     return extents.stream().mapToLong(Extent::toLsn).max().orElse(ifEmpty);
   }
 
+  /**
+   * With no ring to list the jumps of restores, they show as vast distances between segments. If a
+   * jump's marker is lost, the line after the earlier segment is taken for its place.
+   */
+  private Jumps findJumps(LogIdentity log) throws IOException {
+    List<LsnRange> jumps = new ArrayList<>();
+    try (var cursor = new FrameCursor(new Frame(log.salt()), new ExtentReader(disk, extents))) {
+      for (int i = 1; i < extents.size(); i++) {
+        long endLsn = extents.get(i - 1).toLsn();
+        long nextLsn = extents.get(i).fromLsn();
+        if (nextLsn - endLsn + Frame.LINE >= Jumps.MIN_LENGTH) {
+          boolean marked = cursor.tryLoad(endLsn - Frame.LINE, endLsn) && cursor.endLsn() > endLsn;
+          jumps.add(
+              marked ? new LsnRange(cursor.lsn(), cursor.endLsn()) : new LsnRange(endLsn, nextLsn));
+        }
+      }
+    }
+    return new Jumps(jumps);
+  }
+
   /** Describes the archive as a closed log whose checkpoint is at its start. */
   Subject alone() throws IOException {
     if (identity == null) {
@@ -172,7 +195,8 @@ final class ArchiveSurvey {
             .withCheckpoint(new Checkpoint(startLsn, startLsn, new byte[0]))
             .withHead(endLsn)
             .withStable(endLsn);
-    var header = new Header(block, 0, 0, endLsn, false);
+    Jumps jumps = findJumps(identity);
+    var header = new Header(jumps.addTo(block), 0, 0, endLsn, false);
     return new Subject(
         disk,
         path,
@@ -182,7 +206,7 @@ final class ArchiveSurvey {
         HoleRule.withoutClaims(header, disk.bootId()),
         startLsn,
         endLsn,
-        Extents.cover(extents, startLsn, endLsn, path),
+        Extents.cover(extents, jumps, startLsn, endLsn, path),
         null,
         segments,
         problems);

@@ -13,6 +13,18 @@ public record Extent(Path file, long fromLsn, long toLsn, long offset, @Nullable
   /** The offset of what is in no file. */
   public static final long NO_OFFSET = -1;
 
+  private static final String SKIPPED = "a restore skipped it";
+
+  /** Returns the extent of LSNs that a log jumps over, so that no file should have them. */
+  static Extent skipped(Path file, long fromLsn, long toLsn) {
+    return absent(file, fromLsn, toLsn, SKIPPED);
+  }
+
+  /** Tells whether the log jumps over these LSNs, so that their absence is no damage. */
+  public boolean isSkipped() {
+    return SKIPPED.equals(absence);
+  }
+
   static Extent absent(Path file, long fromLsn, long toLsn, String reason) {
     return new Extent(file, fromLsn, toLsn, NO_OFFSET, reason);
   }

@@ -110,10 +110,11 @@ final class RingSurvey {
       if (block.archive().keep()) {
         startLsn = Math.min(startLsn, archive.startLsn(block.headLsn()));
       }
-      extents.addAll(Extents.cover(archive.extents(), startLsn, block.headLsn(), folder));
+      extents.addAll(
+          Extents.cover(archive.extents(), block.jumps(), startLsn, block.headLsn(), folder));
       segments = archive.segments();
     }
-    extents.addAll(Extents.ofRing(file, size, block.capacity(), block.headLsn(), endLsn));
+    extents.addAll(Extents.ofRing(file, size, block, endLsn));
     return new Subject(
         disk,
         file,

@@ -4,6 +4,7 @@ import io.nvlog.LsnRange;
 import io.nvlog.cli.inspect.Flaw.Kind;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameCursor;
+import io.nvlog.internal.format.Jumps;
 import io.nvlog.internal.recovery.Fate;
 import io.nvlog.internal.recovery.Scan;
 import io.nvlog.internal.recovery.Verdict;
@@ -20,6 +21,7 @@ public final class Walk implements Closeable {
   private final Meter meter;
   private final ExtentReader bytes;
   private final FrameCursor cursor;
+  private final Jumps jumps;
   private final long endLsn;
   private long stableLsn;
 
@@ -46,6 +48,7 @@ public final class Walk implements Closeable {
     this.meter = meter;
     this.bytes = new ExtentReader(subject.disk(), subject.extents());
     this.cursor = new FrameCursor(new Frame(subject.block().identity().salt()), bytes);
+    this.jumps = subject.block().jumps();
     this.endLsn = subject.endLsn();
   }
 
@@ -90,7 +93,7 @@ public final class Walk implements Closeable {
 
     @Override
     public boolean wants(long lsn) {
-      meter.advance(task, lsn - startLsn, endLsn - startLsn);
+      meter.advance(task, jumps.distance(startLsn, lsn), jumps.distance(startLsn, endLsn));
       return listener.wants(lsn);
     }
 
@@ -127,6 +130,9 @@ public final class Walk implements Closeable {
     public long skipDamage(FrameCursor failed) throws IOException {
       long fromLsn = failed.lsn();
       Extent extent = bytes.extentOf(fromLsn);
+      if (extent.isSkipped()) {
+        return extent.toLsn(); // the jump's marker is damaged, and has been reported
+      }
       String absence = extent.absence();
       long toLsn = absence == null ? nextWholeFrame(fromLsn, extent) : extent.toLsn();
       long freedLsn = Math.min(subject.freedUpTo(fromLsn, extent), endLsn);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameType;
+import io.nvlog.internal.format.Jumps;
 import java.util.Arrays;
 import java.util.Base64;
 
@@ -16,7 +17,7 @@ public final class FrameLines {
   /** Returns a line for people. */
   public static String text(FrameCursor frame, boolean dropped, int maxBytes) {
     FrameType type = frame.type();
-    String name = Json.word(type);
+    String name = nameOf(frame);
     StringBuilder line = new StringBuilder().append(frame.recordLsn()).append(' ').append(name);
     line.repeat(' ', FrameType.COMPENSATION.name().length() - name.length());
     if (type == FrameType.GAP) {
@@ -42,7 +43,10 @@ public final class FrameLines {
   public static String json(FrameCursor frame, boolean dropped, int maxBytes) {
     FrameType type = frame.type();
     if (type == FrameType.GAP) {
-      return new Json("gap").with("fromLsn", frame.lsn()).with("toLsn", frame.endLsn()).toString();
+      return new Json(nameOf(frame))
+          .with("fromLsn", frame.lsn())
+          .with("toLsn", frame.endLsn())
+          .toString();
     }
     Json object =
         new Json("frame")
@@ -70,6 +74,11 @@ public final class FrameLines {
       }
     }
     return object.toString();
+  }
+
+  /** A cursor shows the jump of a restore as a vast gap. */
+  private static String nameOf(FrameCursor frame) {
+    return frame.endLsn() - frame.lsn() >= Jumps.MIN_LENGTH ? "jump" : Json.word(frame.type());
   }
 
   private static boolean hasPayload(FrameType type) {

@@ -116,11 +116,12 @@ public final class NewLog {
 
   /**
    * The salt stays, so that frames can be copied as they are. The id is new, so that neither log
-   * takes the other's archive for its own. The end stays, so that no LSN is given out twice.
+   * takes the other's archive for its own. The end and the jumps stay, so that no LSN is given out
+   * twice.
    */
   private Superblock header(Plan plan) {
     Superblock old = original.block();
-    long span = LimitWord.roundUp(original.endLsn()) - plan.startLsn();
+    long span = LimitWord.roundUp(original.endLsn()) - old.jumps().place(plan.startLsn());
     long capacity =
         span <= old.capacity()
             ? old.capacity()
@@ -130,7 +131,8 @@ public final class NewLog {
             ? ArchiveSetting.NONE
             : new ArchiveSetting(archive.toString(), old.archive().keep());
     var identity = new LogIdentity(UUID.randomUUID(), old.identity().salt());
-    return Superblock.fresh(identity, capacity, setting)
+    return old.jumps()
+        .addTo(Superblock.fresh(identity, capacity, setting))
         .withCheckpoint(
             new Checkpoint(plan.checkpointLsn(), plan.startLsn(), old.checkpoint().state()))
         .withHead(plan.startLsn())

@@ -1,9 +1,11 @@
 package io.nvlog.cli.salvage;
 
+import io.nvlog.LsnRange;
 import io.nvlog.cli.inspect.Meter;
 import io.nvlog.cli.inspect.Walk;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameCursor;
+import io.nvlog.internal.format.Jumps;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.medium.Disk;
@@ -27,6 +29,7 @@ final class RingWriter implements Walk.Listener {
   private final FileChannel file;
   private final long capacity;
   private final Frame layout;
+  private final Jumps jumps;
   private final Plan plan;
   private final ByteBuffer pending = ByteBuffer.allocate(CHUNK_LENGTH);
   private final Reading reading = new Reading();
@@ -36,6 +39,7 @@ final class RingWriter implements Walk.Listener {
     this.file = file;
     this.capacity = block.capacity();
     this.layout = new Frame(block.identity().salt());
+    this.jumps = block.jumps();
     this.plan = plan;
     this.pendingLsn = block.headLsn();
   }
@@ -73,6 +77,18 @@ final class RingWriter implements Walk.Listener {
   }
 
   private void skipTo(long lsn) throws IOException {
+    for (LsnRange jump : jumps.ranges()) {
+      if (jump.fromLsn() >= pendingLsn + pending.position() && jump.fromLsn() < lsn) {
+        markGapTo(jump.fromLsn());
+        append(layout.jumpMarker(jump.fromLsn(), jump.toLsn()), Frame.LINE);
+        flush();
+        pendingLsn = jump.toLsn();
+      }
+    }
+    markGapTo(lsn);
+  }
+
+  private void markGapTo(long lsn) throws IOException {
     for (long at = pendingLsn + pending.position(); at < lsn; at = pendingLsn) {
       long gapEndLsn = Math.min(lsn, at + MAX_GAP_LENGTH);
       append(Arrays.copyOf(layout.gapMarker(at, gapEndLsn), Frame.LINE), Frame.LINE);
@@ -94,7 +110,7 @@ final class RingWriter implements Walk.Listener {
 
   private void flush() throws IOException {
     for (int done = 0; done < pending.position(); ) {
-      long offset = (pendingLsn + done) % capacity;
+      long offset = (jumps.place(pendingLsn) + done) % capacity;
       int part = (int) Math.min(pending.position() - done, capacity - offset);
       done += file.write(pending.slice(done, part), SuperblockLayout.HEADER_LENGTH + offset);
     }

@@ -16,7 +16,8 @@ final class DemoTest extends CommandTestBase {
     Libpmem.assumeInstalled();
     assertThat(succeed(SHORT_DEMO, Map.of()))
         .containsPattern("nvlog EMULATED_PMEM +\\|[^|]+\\| yes .*\\| yes +\\| no +\\|")
-        .contains("nvlog FILE", "killed its JVM", "EMULATED_PMEM is DRAM", "All checks passed.");
+        .containsSubsequence("Same disk", "| nvlog FILE, early lock release", "log in memory")
+        .contains("killed its JVM", "EMULATED_PMEM is DRAM", "All checks passed.");
   }
 
   @Test

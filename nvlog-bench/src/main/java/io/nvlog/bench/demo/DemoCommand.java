@@ -45,11 +45,12 @@ import picocli.CommandLine.Option;
 public final class DemoCommand implements Callable<Integer> {
   private static final int RING_MIB = 16;
 
-  /** In pairs that keep their log in the same place. */
+  /** The like-for-like race first. The last two have their logs in memory. */
   private static final List<Configuration> CONFIGURATIONS =
       List.of(
           Configuration.STOCK_DISK,
           Configuration.NVLOG_DISK,
+          Configuration.NVLOG_DISK_EARLY,
           Configuration.STOCK_LOG_NVRAM,
           Configuration.NVLOG);
 
@@ -60,8 +61,15 @@ public final class DemoCommand implements Callable<Integer> {
       names = "--clients",
       paramLabel = "N",
       converter = Positive.class,
-      description = "Clients, and branches of the bank. Default: ${DEFAULT-VALUE}.")
-  int clients = 1;
+      description = "Clients of the bank. Default: ${DEFAULT-VALUE}.")
+  int clients = 8;
+
+  @Option(
+      names = "--branches",
+      paramLabel = "N",
+      converter = Positive.class,
+      description = "Each transaction updates the row of one branch. Default: ${DEFAULT-VALUE}.")
+  int branches = 1;
 
   @Option(
       names = "--accounts",
@@ -75,7 +83,7 @@ public final class DemoCommand implements Callable<Integer> {
       paramLabel = "N",
       converter = Positive.class,
       description = "Measured turns for each database. Default: ${DEFAULT-VALUE}.")
-  int rounds = 16;
+  int rounds = 12;
 
   @Option(
       names = "--millis",
@@ -93,28 +101,36 @@ public final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, SQLException {
-    var bank = new TpcB(clients, accounts);
+    var bank = new TpcB(branches, accounts);
     var load = new Case(Benchmark.TPC_B, clients);
     Duration turn = Duration.ofMillis(turnMillis);
-    try (Scratch onDisk = disk.scratch(512L << 20);
+    try (Scratch onDisk = disk.scratch(640L << 20);
         Scratch inMemory = memory.scratch((3L * RING_MIB) << 20);
-        var engines = new Engines(onDisk.path())) {
+        var engines = new Engines(onDisk.path(), Duration.ZERO)) {
       var lineup = new Lineup(onDisk, inMemory, memory.medium(), RING_MIB);
-      say("Loading a bank of %s accounts".formatted(whole((double) clients * accounts)));
+      say("Loading a bank of %s accounts".formatted(whole((double) branches * accounts)));
       try (var race =
           new Race(lineup.create(bank, CONFIGURATIONS), engines, step -> say("  " + step))) {
-        say("Racing four copies of it");
+        say("Racing five copies of it");
         race.run(Map.of(load, bank), new Pace(turn.multipliedBy(2L * rounds), rounds, turn));
         boolean passed = crashAndAudit(race.entrants(), bank);
-        var notes = new ArrayList<>(lineup.notes());
-        notes.add(
-            "Derived from TPC-B; not a TPC result. Clients: %d. The tables are on the disk in every row."
-                .formatted(clients));
-        table(race.entrants(), load).print(notes.toArray(String[]::new));
+        printTables(race.entrants(), load, lineup.notes());
         say(passed ? "All checks passed." : "A CHECK FAILED: see above.");
         return passed ? 0 : 1;
       }
     }
+  }
+
+  private void printTables(List<Entrant> entrants, Case load, List<String> notesOnMedia) {
+    int onDisk = Configuration.SAME_DISK.size();
+    say("");
+    say("Same disk, same durability (clients: %d, branches: %d)".formatted(clients, branches));
+    say("");
+    say(table(entrants.subList(0, onDisk), load).toString());
+    say("The same load with the log in memory, and the tables still on the disk");
+    var notes = new ArrayList<>(notesOnMedia);
+    notes.add("Derived from TPC-B; not a TPC result. A ratio is to the first row of its table.");
+    table(entrants.subList(onDisk, entrants.size()), load).print(notes.toArray(String[]::new));
   }
 
   /** Returns whether every check passed. */
@@ -175,8 +191,9 @@ public final class DemoCommand implements Callable<Integer> {
     for (Entrant entrant : entrants) {
       Setup setup = entrant.setup();
       Turn total = entrant.total(load);
+      String locks = setup.configuration().releasesEarly() ? ", early lock release" : "";
       table.row(
-          setup.ring().map(ring -> "nvlog " + ring.facts().medium()).orElse("stock"),
+          setup.ring().map(ring -> "nvlog " + ring.facts().medium() + locks).orElse("stock"),
           setup.place(),
           yesOrNo(setup.ring().filter(ring -> ring.facts().usesLibpmem()).isPresent()),
           whole(total.perSecond()),

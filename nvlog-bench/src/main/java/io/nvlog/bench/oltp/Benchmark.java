@@ -1,5 +1,6 @@
 package io.nvlog.bench.oltp;
 
+import io.nvlog.bench.oltp.csvimport.CsvImport;
 import io.nvlog.bench.oltp.singlerow.SingleRow;
 import io.nvlog.bench.oltp.tatp.Tatp;
 import io.nvlog.bench.oltp.tpcb.TpcB;
@@ -10,7 +11,10 @@ public enum Benchmark {
   SINGLE_ROW("single-row", 0),
   TPC_B("TPC-B", 0),
   TATP("TATP", Tatp.STANDARD_READ_PERCENT),
-  TPC_C("TPC-C", TpcC.READ_PERCENT);
+  TPC_C("TPC-C", TpcC.READ_PERCENT),
+  /** TPC-B with one branch, whose row every transaction updates. */
+  HOT_ROW("hot-row", 0),
+  IMPORT("import", 0);
 
   private final String label;
   private final int readPercent;
@@ -40,6 +44,8 @@ public enum Benchmark {
     return switch (this) {
       case SINGLE_ROW -> new SingleRow(rows(SingleRow.STANDARD_ROWS, scale));
       case TPC_B -> new TpcB(units, rows(TpcB.STANDARD_ACCOUNTS_PER_BRANCH, fraction));
+      case HOT_ROW -> new TpcB(1, rows(TpcB.STANDARD_ACCOUNTS_PER_BRANCH, scale));
+      case IMPORT -> new CsvImport(rows(CsvImport.STANDARD_ROWS, scale));
       case TATP -> new Tatp(rows(Tatp.STANDARD_SUBSCRIBERS, scale), reads);
       case TPC_C ->
           new TpcC(

@@ -14,6 +14,9 @@ public record Case(Benchmark benchmark, int clients, int readPercent) {
       throw new IllegalArgumentException(
           clients + " clients: there must be from 1 to " + MOST_CLIENTS);
     }
+    if (benchmark == Benchmark.IMPORT && clients != 1) {
+      throw new IllegalArgumentException("an import locks its table, so it has one client");
+    }
     if (readPercent < 0 || readPercent > 100) {
       throw new IllegalArgumentException(readPercent + "% reads: it must be from 0 to 100");
     }

@@ -52,7 +52,7 @@ public final class Comparison {
     long copy = tables + LOG_FILES_BYTES;
     try (Scratch onDisk = disk.scratch(copy * (plan.configurations().size() + 1));
         Scratch inMemory = memory.scratch(nvramBytes(tables));
-        var engines = new Engines(onDisk.path())) {
+        var engines = new Engines(onDisk.path(), plan.syncDelay())) {
       for (Map<Case, Workload> group : groups) {
         try (Scratch diskPart = Scratch.in(onDisk.path(), 0);
             Scratch memoryPart = Scratch.in(inMemory.path(), 0)) {
@@ -61,6 +61,12 @@ public final class Comparison {
       }
     }
     notes.add("The workloads are derived from their specifications; these are not TPC results.");
+    if (plan.syncDelay().isPositive()) {
+      notes.add("Every sync sleeps for %,d us first.".formatted(syncDelayMicros()));
+      results.stream()
+          .filter(result -> result.readPercent() == 0 && result.p50Micros() < syncDelayMicros())
+          .forEach(result -> problems.add(result.configuration().label() + " skips the slow sync"));
+    }
     return new Findings(results, problems, List.copyOf(notes));
   }
 
@@ -96,12 +102,16 @@ public final class Comparison {
     return workloads;
   }
 
+  private long syncDelayMicros() {
+    return plan.syncDelay().toNanos() / 1000;
+  }
+
   private long nvramBytes(long tables) {
     return plan.configurations().stream()
         .mapToLong(
             configuration ->
                 switch (configuration) {
-                  case STOCK_DISK, NVLOG_DISK -> 0;
+                  case STOCK_DISK, NVLOG_DISK, NVLOG_DISK_EARLY -> 0;
                   case STOCK_LOG_NVRAM -> LOG_FILES_BYTES;
                   case STOCK_ALL_NVRAM -> tables + LOG_FILES_BYTES;
                   case NVLOG -> (long) RING_MIB << 20;

@@ -8,6 +8,8 @@ public enum Configuration {
   STOCK_DISK("stock, disk"),
   /** Tables on the disk, and nvlog's ring beside them as a {@code FILE}. */
   NVLOG_DISK("nvlog, disk"),
+  /** The same, with early lock release. */
+  NVLOG_DISK_EARLY("nvlog, disk, early release"),
   /** Tables on the disk, and Derby's own log on the NVRAM mount: Huang's log-in-NVRAM. */
   STOCK_LOG_NVRAM("stock, log in NVRAM"),
   /** Derby's own log, with everything on the NVRAM mount: Huang's all-in-NVRAM, or NV-Disk. */
@@ -18,6 +20,10 @@ public enum Configuration {
   /** The four that Huang et al. compare. */
   public static final List<Configuration> STANDARD =
       List.of(STOCK_DISK, STOCK_LOG_NVRAM, STOCK_ALL_NVRAM, NVLOG);
+
+  /** Those with one disk and one durability. */
+  public static final List<Configuration> SAME_DISK =
+      List.of(STOCK_DISK, NVLOG_DISK, NVLOG_DISK_EARLY);
 
   private final String label;
 
@@ -32,11 +38,24 @@ public enum Configuration {
 
   /** Tells whether nvlog replaces Derby's log. */
   public boolean usesNvlog() {
-    return this == NVLOG || this == NVLOG_DISK;
+    return this == NVLOG || this == NVLOG_DISK || this == NVLOG_DISK_EARLY;
+  }
+
+  /** Tells whether a transaction gives up its locks before its commit is durable. */
+  public boolean releasesEarly() {
+    return this == NVLOG_DISK_EARLY;
+  }
+
+  /** Names its JVM, which it shares with those that run the same code. */
+  String engine() {
+    if (releasesEarly()) {
+      return "nvlog-early";
+    }
+    return usesNvlog() ? "nvlog" : "stock";
   }
 
   /** Tells whether a commit is written to the NVRAM mount. */
   public boolean commitsToNvram() {
-    return this != STOCK_DISK && this != NVLOG_DISK;
+    return !SAME_DISK.contains(this);
   }
 }

@@ -88,6 +88,11 @@ public record Database(Path folder, String attributes) {
         ";nvlog=" + ring + ";nvlogMedium=" + mediumName + ";nvlogCapacity=" + capacityMib + "m");
   }
 
+  /** Returns this database on nvlog as it is with early lock release. */
+  public Database releasingEarly() {
+    return new Database(folder, attributes + ";nvlogEarlyLockRelease=true");
+  }
+
   /** Connects, with auto-commit off. The first connection boots, and recovers if it must. */
   public Connection connect() throws SQLException {
     return connect(attributes);

@@ -37,11 +37,12 @@ final class EngineJvm implements AutoCloseable {
   private final ChildJvm child;
   private final Thread onExit;
 
-  /** Starts the child, with this JVM's -X and -Dderby options. */
-  EngineJvm(String name, Path messageFile) throws IOException {
+  /** Starts the child, with some options and this JVM's -X and -Dderby ones. */
+  EngineJvm(String name, Path messageFile, List<String> jvmOptions) throws IOException {
     this.name = name;
     // Left alone, the collector would size the young generation by the number of databases.
     var options = new ArrayList<>(List.of("-Xms512m", "-Xmn256m"));
+    options.addAll(jvmOptions);
     ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
         .filter(option -> option.startsWith("-X") || option.startsWith("-Dderby."))
         .forEach(options::add);

@@ -38,7 +38,7 @@ public final class FindingsTable {
           whole(result.clients()),
           result.readPercent() + "%",
           result.configuration().label(),
-          whole(result.transactionsPerSecond()),
+          rate(result.transactionsPerSecond()),
           ratio(result.transactionsPerSecond(), base.transactionsPerSecond()),
           error > 0 ? whole(100 * error) + "%" : "",
           whole(result.p50Micros()),
@@ -61,5 +61,9 @@ public final class FindingsTable {
     notes.add("JIT: the compilers' time during the measured turns; if high, warm up for longer.");
     notes.addAll(findings.notes());
     return notes;
+  }
+
+  private static String rate(double perSecond) {
+    return perSecond < 10 ? Table.decimal(perSecond) : whole(perSecond);
   }
 }

@@ -85,6 +85,9 @@ public final class Lineup {
       database = database.withNvlog(file, facts.medium(), ringMib);
       durability = facts.durability();
     }
+    if (configuration.releasesEarly()) {
+      database = database.releasingEarly();
+    }
     return new Setup(
         configuration,
         database,

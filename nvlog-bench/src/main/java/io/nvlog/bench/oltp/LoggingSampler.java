@@ -12,6 +12,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class LoggingSampler implements ThreadFactory, AutoCloseable {
   private static final long MEAN_INTERVAL_NANOS = 1_000_000;
+  private static final String LOCK_MANAGER = "io.nvlog.derby.internal.lock.";
 
   /** Where a thread was. */
   enum Activity {
@@ -59,7 +60,7 @@ final class LoggingSampler implements ThreadFactory, AutoCloseable {
   /**
    * Applies one rule to both logs: everything under a call to the log is logging, be it making the
    * record, waiting for a lock or waiting for a sync. The exception is {@code doMe}, through which
-   * the log calls back to have the page changed.
+   * the log calls back to have the page changed. A wait for a row's lock is not logging.
    */
   static Activity classify(StackTraceElement[] innermostFirst) {
     boolean changingPage = false;
@@ -68,7 +69,7 @@ final class LoggingSampler implements ThreadFactory, AutoCloseable {
       changingPage |= frame.getMethodName().equals("doMe");
       if (!changingPage
           && (type.startsWith("org.apache.derby.impl.store.raw.log.")
-              || type.startsWith("io.nvlog.derby."))) {
+              || (type.startsWith("io.nvlog.derby.") && !type.startsWith(LOCK_MANAGER)))) {
         return Activity.LOGGING;
       }
       if (type.equals(Driver.class.getName()) && frame.getMethodName().equals("transact")) {

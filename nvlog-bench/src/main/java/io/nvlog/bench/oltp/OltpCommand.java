@@ -31,6 +31,9 @@ import picocli.CommandLine.TypeConversionException;
       "They are derived from their specifications, and give no TPC result."
     })
 public final class OltpCommand implements Callable<Integer> {
+  private static final List<Benchmark> STANDARD_WORKLOADS =
+      List.of(Benchmark.SINGLE_ROW, Benchmark.TPC_B, Benchmark.TATP, Benchmark.TPC_C);
+
   @Spec private @Nullable CommandSpec spec;
 
   @Option(
@@ -38,8 +41,11 @@ public final class OltpCommand implements Callable<Integer> {
       paramLabel = "NAME",
       split = ",",
       converter = BenchmarkName.class,
-      description = "Of single-row, tpc-b, tatp and tpc-c. Default: all.")
-  List<Benchmark> workloads = List.of(Benchmark.values());
+      description = {
+        "Of single-row, tpc-b, tatp, tpc-c, hot-row (tpc-b on one branch) and import.",
+        "Default: the first four."
+      })
+  List<Benchmark> workloads = STANDARD_WORKLOADS;
 
   @Option(
       names = "--configurations",
@@ -47,17 +53,18 @@ public final class OltpCommand implements Callable<Integer> {
       split = ",",
       converter = ConfigurationName.class,
       description = {
-        "Of stock-disk, stock-log-nvram, stock-all-nvram, nvlog and nvlog-disk.",
-        "Ratios are to the first. Default: all but nvlog-disk."
+        "Of stock-disk, stock-log-nvram, stock-all-nvram, nvlog, nvlog-disk and nvlog-disk-early"
+            + " (with early lock release). Ratios are to the first.",
+        "Default: the three on the disk with hot-row, import or a slower sync; else the first four."
       })
-  List<Configuration> configurations = Configuration.STANDARD;
+  List<Configuration> configurations = List.of();
 
   @Option(
       names = "--clients",
       paramLabel = "N",
       split = ",",
       converter = Positive.class,
-      description = "Default: 1,2 for single-row and tpc-b; 1 for the others.")
+      description = "Default: 1,2 for single-row and tpc-b; 1,8,32 for hot-row; 1 for the others.")
   List<Integer> clients = List.of();
 
   @Option(
@@ -67,6 +74,13 @@ public final class OltpCommand implements Callable<Integer> {
       description = "The shares of reads to run tatp at. Default: 100,80,60,40,20,0.")
   List<Integer> tatpReads = List.of();
 
+  @Option(
+      names = "--sync-delay-micros",
+      paramLabel = "N",
+      converter = Positive.class,
+      description = "Makes every sync so much slower. 1000 is like a disk in a cloud.")
+  int syncDelayMicros;
+
   @Option(names = "--quick", description = "Small databases and little warm-up: about a minute.")
   boolean quick;
 
@@ -75,7 +89,7 @@ public final class OltpCommand implements Callable<Integer> {
       paramLabel = "X",
       description = {
         "At 1, the default: 10,000 single rows; 100,000 TATP subscribers; a TPC-B branch or a"
-            + " TPC-C warehouse for each client. It may be a fraction."
+            + " TPC-C warehouse for each client; an import of 1,000,000 rows. It may be a fraction."
       })
   @Nullable Double scale;
 
@@ -131,7 +145,7 @@ public final class OltpCommand implements Callable<Integer> {
     Plan base = quick ? Plan.quick() : Plan.full();
     var cases = new ArrayList<Case>();
     for (Benchmark benchmark : workloads) {
-      List<Case> standard = base.cases().stream().filter(c -> c.benchmark() == benchmark).toList();
+      List<Case> standard = base.casesOf(benchmark);
       List<Integer> reads = benchmark == Benchmark.TATP ? tatpReads : List.of();
       for (int count : orElse(clients, standard.stream().map(Case::clients).toList())) {
         for (int percent : orElse(reads, standard.stream().map(Case::readPercent).toList())) {
@@ -139,18 +153,20 @@ public final class OltpCommand implements Callable<Integer> {
         }
       }
     }
+    boolean sameDisk = syncDelayMicros > 0 || !STANDARD_WORKLOADS.containsAll(workloads);
     Pace pace = base.pace();
     return new Plan(
         cases,
-        configurations,
+        orElse(configurations, sameDisk ? Configuration.SAME_DISK : base.configurations()),
         scale == null ? base.scale() : scale,
         new Pace(
             warmUpMillis == null ? pace.warmUp() : Duration.ofMillis(warmUpMillis),
             rounds == null ? pace.rounds() : rounds,
-            turnMillis == null ? pace.turn() : Duration.ofMillis(turnMillis)));
+            turnMillis == null ? pace.turn() : Duration.ofMillis(turnMillis)),
+        Duration.ofNanos(1000L * syncDelayMicros));
   }
 
-  private static List<Integer> orElse(List<Integer> given, List<Integer> standard) {
+  private static <T> List<T> orElse(List<T> given, List<T> standard) {
     return given.isEmpty() ? standard : given;
   }
 

@@ -85,7 +85,9 @@ public final class Race implements Closeable {
   }
 
   private long inSameJvm(Entrant entrant) {
-    boolean nvlog = entrant.setup().configuration().usesNvlog();
-    return entrants.stream().filter(it -> it.setup().configuration().usesNvlog() == nvlog).count();
+    String engine = entrant.setup().configuration().engine();
+    return entrants.stream()
+        .filter(it -> it.setup().configuration().engine().equals(engine))
+        .count();
   }
 }

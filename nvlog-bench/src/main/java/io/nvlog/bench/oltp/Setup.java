@@ -29,7 +29,8 @@ public record Setup(
   /** Returns a phrase that tells it from the others. */
   public String name() {
     String what = configuration == Configuration.STOCK_ALL_NVRAM ? "all" : "log";
-    return ring.map(it -> "nvlog " + it.facts().medium() + ", ring on " + place)
+    String locks = configuration.releasesEarly() ? ", early lock release" : "";
+    return ring.map(it -> "nvlog " + it.facts().medium() + ", ring on " + place + locks)
         .orElse("stock Derby, " + what + " on " + place);
   }
 
@@ -37,7 +38,7 @@ public record Setup(
     long ringBytes = ring.map(Ring::bytes).orElse(0L);
     long nvram =
         switch (configuration) {
-          case STOCK_DISK, NVLOG_DISK -> 0;
+          case STOCK_DISK, NVLOG_DISK, NVLOG_DISK_EARLY -> 0;
           case STOCK_LOG_NVRAM -> logFileBytes;
           case STOCK_ALL_NVRAM -> tableBytes + logFileBytes;
           case NVLOG -> ringBytes;

@@ -105,6 +105,7 @@ final class OltpPanels {
       case STOCK_LOG_NVRAM -> new Color(0x56B4E9);
       case STOCK_ALL_NVRAM -> new Color(0x0072B2);
       case NVLOG_DISK -> new Color(0xE69F00);
+      case NVLOG_DISK_EARLY -> new Color(0x009E73);
       case NVLOG -> Sheet.NVLOG;
     };
   }

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -64,7 +65,7 @@ final class DemoChecksTest {
 
   @Test
   void oneWrongBalanceFailsTheDemo() throws Exception {
-    try (var engines = new Engines(folder);
+    try (var engines = new Engines(folder, Duration.ZERO);
         var race = new Race(List.of(setup(Optional.empty())), engines, _ -> {})) {
       assertThat(new DemoCommand().crashAndAudit(race.entrants(), bank)).isTrue();
 
@@ -80,10 +81,10 @@ final class DemoChecksTest {
   }
 
   @Test
-  void stockDerbyCannotPassForNvlog() {
+  void stockDerbyCannotPassForNvlog() throws Exception {
     var facts = new MediumFacts(Medium.FILE, Durability.POWER_LOSS, false);
     Setup mislabelled = setup(Optional.of(new Setup.Ring(folder.resolve("ring"), 0, facts)));
-    try (var engines = new Engines(folder)) {
+    try (var engines = new Engines(folder, Duration.ZERO)) {
       assertThatThrownBy(() -> new Race(List.of(mislabelled), engines, _ -> {}))
           .hasMessageContaining("booted with Derby's own log");
     }

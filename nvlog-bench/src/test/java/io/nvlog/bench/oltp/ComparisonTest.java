@@ -3,6 +3,7 @@ package io.nvlog.bench.oltp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.nvlog.bench.oltp.tpcb.TpcB;
 import io.nvlog.bench.support.DiskOption;
 import io.nvlog.bench.support.MemoryOptions;
 import java.io.PrintWriter;
@@ -29,7 +30,7 @@ final class ComparisonTest {
     var pace = new Pace(Duration.ofMillis(10), 2, Duration.ofMillis(10));
     findings =
         Comparison.run(
-            new Plan(List.of(LOAD), Configuration.STANDARD, 0.01, pace),
+            new Plan(List.of(LOAD), Configuration.STANDARD, 0.01, pace, Duration.ZERO),
             new Prices(0, 1e9, 1e9 / 4),
             CommandLine.populateCommand(new DiskOption(), "--disk", folder.toString()),
             CommandLine.populateCommand(new MemoryOptions(), "--tmpfs", folder.toString()),
@@ -91,6 +92,15 @@ final class ComparisonTest {
             new Case(Benchmark.TPC_C, 3));
   }
 
+  @Test
+  void theHotRowIsRacedOnOneDiskAndOneBranch() {
+    Plan plan = plan("--workloads=hot-row", "--sync-delay-micros=1000");
+    assertThat(plan.configurations()).isEqualTo(Configuration.SAME_DISK);
+    assertThat(plan.cases()).map(Case::clients).containsExactly(1, 8, 32);
+    assertThat(plan.syncDelay()).hasMillis(1);
+    assertThat(Benchmark.HOT_ROW.workload(1, 32, 0)).isEqualTo(new TpcB(1, 100_000));
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -102,11 +112,16 @@ final class ComparisonTest {
           --scale=0             | a scale of 0.0: it must be from
           --scale=NaN           | a scale of NaN: it must be from
           --clients=100000      | 100000 clients: there must be from 1 to
+          --configurations=nvlog --sync-delay-micros=1 | would slow the NVRAM mount
+          --workloads=import --clients=2 | it has one client
           --nvram-price=-1      | -1.0 for NVRAM
           """)
-  void aBadOptionIsRefusedWithItsReason(String option, String reason) {
+  void aBadOptionIsRefusedWithItsReason(String options, String reason) {
     var errors = new StringWriter();
-    int status = new CommandLine(new OltpCommand()).setErr(new PrintWriter(errors)).execute(option);
+    int status =
+        new CommandLine(new OltpCommand())
+            .setErr(new PrintWriter(errors))
+            .execute(options.split(" "));
     assertThat(status).isEqualTo(2);
     assertThat(errors.toString()).contains(reason);
   }

@@ -1,0 +1,5 @@
+/** The import of a large file. */
+@NullMarked
+package io.nvlog.bench.oltp.csvimport;
+
+import org.jspecify.annotations.NullMarked;

@@ -13,6 +13,7 @@ import io.nvlog.engine.RawLog;
 import io.nvlog.error.LogFullException;
 import java.io.IOException;
 import org.apache.derby.iapi.store.raw.Corruptable;
+import org.apache.derby.iapi.util.ByteArray;
 import org.apache.derby.impl.store.raw.log.LogCounter;
 import org.apache.derby.shared.common.error.StandardException;
 import org.apache.derby.shared.common.reference.SQLState;
@@ -56,13 +57,17 @@ public final class RingLog {
     records = RawLog.of(ring);
   }
 
-  /** Inserts a serialized record, tells its writer the LSN, and returns the instant. */
-  public long append(RecordBuffer record, RingLogger writer) throws StandardException {
+  /**
+   * Inserts a record, tells its writer the LSN, and returns the instant.
+   *
+   * @param body the rest of the record, which goes to the ring from where Derby has prepared it
+   */
+  long append(RecordBuffer head, ByteArray body, RingLogger writer) throws StandardException {
     requireRunning();
-    codec.encode(record);
+    ByteArray rest = codec.encode(head, body);
     try {
       Epoch epoch = copier.epoch();
-      long lsn = insert(record);
+      long lsn = insert(head, rest);
       writer.inserted(lsn);
       drainer.inserted(lsn);
       FileMap map = epoch.covers(lsn) ? epoch.map : drainer.mapOf(lsn, epoch);
@@ -146,10 +151,10 @@ public final class RingLog {
         StandardException.newException(SQLState.LOG_CANNOT_FLUSH, e, folder.path().toString()));
   }
 
-  private long insert(RecordBuffer record) throws IOException {
+  private long insert(RecordBuffer head, ByteArray body) throws IOException {
     while (true) {
       try {
-        return records.insert(record.bytes(), 0, record.length());
+        return records.insert(head.bytes(), head.length(), body.getArray(), body.getOffset(), body.getLength());
       } catch (LogFullException full) {
         drainer.makeRoom();
       }

@@ -1,5 +1,8 @@
 package io.nvlog.derby.internal.log;
 
+import static io.nvlog.derby.internal.record.RecordCodec.NO_BODY;
+import static java.util.Objects.requireNonNullElse;
+
 import io.nvlog.NvLog;
 import io.nvlog.derby.internal.drain.Drainer;
 import io.nvlog.derby.internal.lock.EarlyRelease;
@@ -52,21 +55,17 @@ public final class RingLogger implements Logger {
   @Override
   public LogInstant logAndDo(RawTransaction transaction, Loggable operation)
       throws StandardException {
+    ByteArray prepared;
     try {
       startRecord(transaction, operation);
-      ByteArray prepared = operation.getPreparedLog();
-      if (prepared == null) {
-        buffer.writeInt(0);
-      } else {
-        buffer.writeInt(prepared.getLength());
-        buffer.write(prepared.getArray(), prepared.getOffset(), prepared.getLength());
-        preparedData.setData(prepared.getArray());
-        preparedData.setLimit(prepared.getOffset(), prepared.getLength());
-      }
+      prepared = requireNonNullElse(operation.getPreparedLog(), NO_BODY);
+      buffer.writeInt(prepared.getLength());
+      preparedData.setData(prepared.getArray());
+      preparedData.setLimit(prepared.getOffset(), prepared.getLength());
     } catch (IOException e) {
       throw cannotSerialize(operation, e);
     }
-    LogInstant instant = appendAndApply(transaction, operation, preparedData);
+    LogInstant instant = appendAndApply(transaction, operation, prepared, preparedData);
     ended = header.isComplete() ? transaction : null;
     if ((header.group() & (Loggable.FILE_RESOURCE | Loggable.PREPARE | Loggable.LAST)) != 0) {
       syncIfOthersRelyOnIt();
@@ -84,7 +83,7 @@ public final class RingLogger implements Logger {
       throw cannotSerialize(compensation, e);
     }
     buffer.writeLong(((LogCounter) undone).getValueAsLong());
-    return appendAndApply(transaction, compensation, in);
+    return appendAndApply(transaction, compensation, NO_BODY, in);
   }
 
   /**
@@ -144,9 +143,9 @@ public final class RingLogger implements Logger {
   }
 
   private LogInstant appendAndApply(
-      RawTransaction transaction, Loggable operation, LimitObjectInput in)
+      RawTransaction transaction, Loggable operation, ByteArray body, LimitObjectInput in)
       throws StandardException {
-    var instant = new LogCounter(log.append(buffer, this));
+    var instant = new LogCounter(log.append(buffer, body, this));
     try {
       operation.doMe(transaction, instant, in);
     } catch (StandardException | IOException e) {

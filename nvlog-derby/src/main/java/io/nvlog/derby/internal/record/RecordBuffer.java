@@ -15,7 +15,7 @@ import org.apache.derby.iapi.services.io.StoredFormatIds;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The array in which a transaction serializes its records. It gives the bytes that Derby's {@link
+ * The array in which a transaction serializes the heads of its records. It gives the bytes that Derby's {@link
  * FormatIdOutputStream} does, without that stream's lock and virtual call for every field.
  */
 public final class RecordBuffer extends OutputStream implements ObjectOutput {
@@ -24,7 +24,7 @@ public final class RecordBuffer extends OutputStream implements ObjectOutput {
   private static final VarHandle LONG = view(long[].class);
 
   // Small, since Derby starts a transaction for each page that it allocates.
-  private byte[] bytes = new byte[256];
+  private byte[] bytes = new byte[128];
   private int length;
 
   /** Returns the array itself, which the next write may replace. */

@@ -4,6 +4,7 @@ import io.nvlog.derby.internal.database.Refusals;
 import io.nvlog.derby.internal.database.RingSettings;
 import java.io.IOException;
 import java.util.Arrays;
+import org.apache.derby.iapi.util.ByteArray;
 import org.apache.derby.impl.store.raw.log.ChecksumOperation;
 import org.apache.derby.impl.store.raw.log.LogRecord;
 import org.apache.derby.impl.store.raw.log.LogToFile;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class RecordCodec {
   /** Enough for what {@link RecordHead} reads, and a whole number of any cipher's blocks. */
   public static final int HEAD_LENGTH = 16;
+
+  /** For a record that is all in its buffer. */
+  public static final ByteArray NO_BODY = new ByteArray(new byte[0]);
 
   private final @Nullable LogToFile cipher;
 
@@ -44,12 +48,18 @@ public final class RecordCodec {
     return new RecordCodec(stock);
   }
 
-  /** Encrypts the record in place, if the database is encrypted. */
-  public void encode(RecordBuffer record) throws StandardException {
-    if (cipher != null) {
-      record.padToMultipleOf(cipher.getEncryptionBlockSize());
-      cipher.encrypt(record.bytes(), 0, record.length(), record.bytes(), 0);
+  /**
+   * Returns what to store after {@code head}. In an encrypted database that is nothing, since the
+   * body is added to the head, and the whole is encrypted there.
+   */
+  public ByteArray encode(RecordBuffer head, ByteArray body) throws StandardException {
+    if (cipher == null) {
+      return body;
     }
+    head.write(body.getArray(), body.getOffset(), body.getLength());
+    head.padToMultipleOf(cipher.getEncryptionBlockSize());
+    cipher.encrypt(head.bytes(), 0, head.length(), head.bytes(), 0);
+    return NO_BODY;
   }
 
   /** Puts the plaintext of a stored record's first {@link #HEAD_LENGTH} bytes into {@code head}. */
@@ -72,7 +82,7 @@ public final class RecordCodec {
     record.setValue(null, checksum);
     var buffer = new RecordBuffer();
     buffer.writeObject(record);
-    encode(buffer);
+    encode(buffer, NO_BODY);
     return Arrays.copyOf(buffer.bytes(), buffer.length());
   }
 }

@@ -3,8 +3,11 @@ package io.nvlog.derby.internal.drain;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.nvlog.Medium;
 import io.nvlog.NvLog;
 import java.io.IOException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -21,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * <p>The first failure stops it for good, since a second sync could report success for lost data.
  */
 public final class Drainer {
-  private static final int DRAINS_PER_LAG = 2;
   private static final long PERIOD_WITHOUT_LAG_NANOS = MILLISECONDS.toNanos(50);
 
   /**
@@ -58,6 +60,11 @@ public final class Drainer {
 
   private volatile long wakeLsn;
 
+  /** One of the latest commits that the ring has made durable since the last round began. */
+  private final AtomicLong latestCommitLsn = new AtomicLong(NvLog.NO_LSN);
+
+  private final AtomicBoolean pageWritten = new AtomicBoolean();
+
   @FunctionalInterface
   private interface Work<T extends @Nullable Object> {
     T run() throws IOException;
@@ -82,9 +89,13 @@ public final class Drainer {
     wakeLsn = copier.mark().lsn() + freeingStep;
   }
 
-  /** Starts the background thread, which runs {@code afterDrain} at the end of each round. */
-  public void start(String name, Runnable afterDrain) {
-    thread = Thread.ofPlatform().daemon().name(name).start(() -> drainInBackground(afterDrain));
+  /**
+   * Starts the background thread.
+   *
+   * @param afterFlush runs after each round that has followed a commit or the write of a page
+   */
+  public void start(String name, Runnable afterFlush) {
+    thread = Thread.ofPlatform().daemon().name(name).start(() -> drainInBackground(afterFlush));
   }
 
   /** Called after every insert. Wakes the background thread well before the ring is full. */
@@ -100,9 +111,15 @@ public final class Drainer {
    * files are further behind than they may be.
    */
   public void admit(long lsn) throws IOException {
+    latestCommitLsn.setRelease(lsn);
     if (frozen || stopReason != null || System.nanoTime() - syncedAsOfNanos >= maxLagNanos) {
       syncTo(lsn + 1);
     }
+  }
+
+  /** Called before Derby writes a page that has logged changes. */
+  public void writingPage() {
+    pageWritten.setRelease(true);
   }
 
   /** Returns once the mark covers the records below {@code lsn}: at once, if a freeze did that. */
@@ -291,14 +308,18 @@ public final class Drainer {
     return frozen;
   }
 
-  private void drainInBackground(Runnable afterDrain) {
-    long periodNanos = maxLagNanos == 0 ? PERIOD_WITHOUT_LAG_NANOS : maxLagNanos / DRAINS_PER_LAG;
+  private void drainInBackground(Runnable afterFlush) {
+    long periodNanos = periodNanos();
     try {
       while (true) {
         LockSupport.parkNanos(periodNanos);
         Thread.interrupted(); // or it would never park again
-        whenThawed(this::drainRound);
-        afterDrain.run();
+        long commitLsn = latestCommitLsn.getAndSet(NvLog.NO_LSN);
+        boolean flushed = pageWritten.getAndSet(false) || commitLsn != NvLog.NO_LSN;
+        whenThawed(() -> drainRound(commitLsn));
+        if (flushed) {
+          afterFlush.run();
+        }
       }
     } catch (IOException stopped) {
       // The next transaction to need the log reports it. Marking the store corrupt from here would
@@ -306,12 +327,20 @@ public final class Drainer {
     }
   }
 
-  private void drainRound() throws IOException {
-    long startNanos = System.nanoTime();
-    RingCopier.Copied copied = copyAll();
-    copier.witnessRing(copied);
-    copier.sync(copied);
-    syncedAsOfNanos = startNanos;
+  /**
+   * The rest of the lag is for the round itself, and commits wait if it takes longer. On {@code
+   * FILE} a round's syncs delay the commits' in any case, so there it comes less often.
+   */
+  private long periodNanos() {
+    if (maxLagNanos == 0) {
+      return PERIOD_WITHOUT_LAG_NANOS;
+    }
+    return ring.medium() == Medium.FILE ? maxLagNanos / 4 * 3 : maxLagNanos / 2;
+  }
+
+  private void drainRound(long durableCommitLsn) throws IOException {
+    copier.witnessRing(durableCommitLsn);
+    syncAll();
     if (copier.mark().lsn() - ring.checkpointLsn() >= freeingStep) {
       freeRing();
     }
@@ -320,12 +349,8 @@ public final class Drainer {
 
   private void syncAll() throws IOException {
     long startNanos = System.nanoTime();
-    copier.sync(copyAll());
+    copier.sync(holding(copyLock, () -> copier.copied(ring.endLsn())));
     syncedAsOfNanos = startNanos;
-  }
-
-  private RingCopier.Copied copyAll() throws IOException {
-    return holding(copyLock, () -> copier.copied(ring.endLsn()));
   }
 
   private void freeRing() throws IOException {

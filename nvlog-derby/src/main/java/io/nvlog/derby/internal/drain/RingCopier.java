@@ -40,7 +40,6 @@ public final class RingCopier implements Closeable {
   private volatile long syncedDerbyBytes;
   private long derbyBytes;
   private long copiedLsn;
-  private long lastRecordLsn;
   private long stopLsn = Long.MAX_VALUE;
   private long ringReachesLsn;
 
@@ -48,8 +47,7 @@ public final class RingCopier implements Closeable {
   public record LowWaterMarks(long redo, long undo) {}
 
   /** How far the files had been written at one moment. */
-  record Copied(
-      long lsn, long lastRecordLsn, long endInstant, Map<Long, Long> halves, long derbyBytes) {}
+  record Copied(long lsn, long endInstant, Map<Long, Long> halves, long derbyBytes) {}
 
   private RingCopier(
       NvLog ring,
@@ -122,7 +120,7 @@ public final class RingCopier implements Closeable {
   /** Copies as {@link #copy} does, and returns what there is to sync. */
   Copied copied(long lsn) throws IOException {
     copy(lsn);
-    return new Copied(copiedLsn, lastRecordLsn, files.endInstant(), halves.instants(), derbyBytes);
+    return new Copied(copiedLsn, files.endInstant(), halves.instants(), derbyBytes);
   }
 
   /** Makes the mark cover what was copied. */
@@ -137,12 +135,9 @@ public final class RingCopier implements Closeable {
     }
   }
 
-  /** Notes for the next mark that the ring durably holds what was copied. It may cost a sync. */
-  void witnessRing(Copied copied) throws IOException {
-    if (ringReachesLsn < copied.lsn()) {
-      records.awaitDurable(copied.lastRecordLsn());
-      ringReachesLsn = copied.lsn();
-    }
+  /** Notes for the next mark that the ring durably holds the record at {@code lsn}. */
+  void witnessRing(long lsn) {
+    ringReachesLsn = Math.max(ringReachesLsn, lsn + 1);
   }
 
   /** Frees the part of the ring that the mark covers. */
@@ -227,7 +222,6 @@ public final class RingCopier implements Closeable {
     transactions.observe(instant, head);
     halves.observe(instant, head);
     derbyBytes += length + LOG_RECORD_OVERHEAD;
-    lastRecordLsn = lsn;
     copiedLsn = lsn + RawLog.footprint(length);
   }
 }

@@ -16,7 +16,9 @@ import org.apache.derby.shared.common.reference.MessageId;
 
 /**
  * Has Derby's background thread take a checkpoint for every {@code checkpointInterval} of log.
- * Padding does not count, so the same work gets as many checkpoints as on the stock log.
+ * Padding does not count, and the drainer asks only after a commit or the write of a page. So the
+ * same work gets as many checkpoints as on the stock log, which takes none in the middle of a long
+ * transaction that fits in the page cache.
  */
 final class CheckpointSchedule implements Serviceable {
   private final RingLog log;

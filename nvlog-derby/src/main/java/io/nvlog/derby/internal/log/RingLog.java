@@ -91,6 +91,7 @@ public final class RingLog {
   /** Returns once the log files durably hold the record at {@code instant}. */
   void syncTo(LogCounter instant) throws StandardException {
     requireRunning();
+    drainer.writingPage();
     if (!copier.mark().coversPageAt(instant.getValueAsLong())) {
       syncAll();
     }
@@ -154,7 +155,8 @@ public final class RingLog {
   private long insert(RecordBuffer head, ByteArray body) throws IOException {
     while (true) {
       try {
-        return records.insert(head.bytes(), head.length(), body.getArray(), body.getOffset(), body.getLength());
+        return records.insert(
+            head.bytes(), head.length(), body.getArray(), body.getOffset(), body.getLength());
       } catch (LogFullException full) {
         drainer.makeRoom();
       }

@@ -15,8 +15,9 @@ import org.apache.derby.iapi.services.io.StoredFormatIds;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The array in which a transaction serializes the heads of its records. It gives the bytes that Derby's {@link
- * FormatIdOutputStream} does, without that stream's lock and virtual call for every field.
+ * The array in which a transaction serializes the heads of its records. It gives the bytes that
+ * Derby's {@link FormatIdOutputStream} does, without that stream's lock and virtual call for every
+ * field.
  */
 public final class RecordBuffer extends OutputStream implements ObjectOutput {
   private static final VarHandle SHORT = view(short[].class);

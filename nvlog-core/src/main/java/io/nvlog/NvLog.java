@@ -48,8 +48,8 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
   }
 
   /**
-   * Deletes a closed log, and its archive unless that is {@linkplain NvLogBuilder#keepArchive
-   * kept}. A DAX device is left blank.
+   * Deletes a closed log, and its archive unless that is {@linkplain NvLogBuilder#keepArchive kept}
+   * or may be another copy's. A DAX device is left blank.
    *
    * @throws LogFormatException if the file is not a log; it is left alone
    */
@@ -58,8 +58,9 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
   }
 
   /**
-   * Changes the capacity of a closed log in a file. Records and LSNs stay as they are. It needs
-   * room for a second copy, and a crash leaves either the old log or the new one.
+   * Changes the capacity of a closed log in a file. Records, LSNs, owner, group and mode stay as
+   * they are. It needs room for a second copy, and a crash leaves either the old log or the new
+   * one.
    *
    * @throws TooLargeException if what the ring holds does not fit in the new capacity
    */

@@ -11,7 +11,9 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.time.Duration;
+import java.util.Set;
 
 /**
  * The options of a log. Each has a default, and a bad value throws {@link
@@ -32,6 +34,12 @@ public sealed interface NvLogBuilder permits BuilderImpl {
 
   /** Sets whether the log must exist. The default is {@link OpenMode#CREATE_OR_OPEN}. */
   NvLogBuilder openMode(OpenMode mode);
+
+  /**
+   * Sets who may use the log's files, whatever the umask; used only on creation. The default is
+   * {@code rw-------}. Files that the log makes later get the owner, group and mode of its ring.
+   */
+  NvLogBuilder permissions(Set<PosixFilePermission> permissions);
 
   /**
    * Moves the older part of the log to segment files in this folder, so that neither a long
@@ -98,7 +106,7 @@ public sealed interface NvLogBuilder permits BuilderImpl {
    * @throws LogLockedException if it is open already, in this process or another
    * @throws LogDamagedException if acknowledged data is damaged or missing
    * @throws LogFormatException if the file is not a log, or has a newer format
-   * @throws ArchiveMismatchException if the archive is not the one that the log was created with
+   * @throws ArchiveMismatchException if the archive is another log's, or this is a copy of its ring
    * @throws MediumUnavailableException if the medium cannot work here
    */
   NvLog open() throws IOException;

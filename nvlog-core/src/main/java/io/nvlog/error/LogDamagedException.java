@@ -6,11 +6,17 @@ import java.nio.file.Path;
 public final class LogDamagedException extends NvLogException {
   private static final long serialVersionUID = 1;
 
+  private static final String WAY_FORWARD =
+      " (restore it from a good copy, or run `nvlog verify` and then `nvlog salvage` on the log)";
+
   private final long lsn;
 
   /** Names the file, the first LSN that cannot be read, and what is wrong. */
   public LogDamagedException(Path file, long lsn, String problem) {
-    super(file, (lsn == 0 ? "damaged: " : "damaged at LSN " + lsn + ": ") + problem, null);
+    super(
+        file,
+        (lsn == 0 ? "damaged: " : "damaged at LSN " + lsn + ": ") + problem + WAY_FORWARD,
+        null);
     this.lsn = lsn;
   }
 

@@ -85,9 +85,10 @@ class EnvironmentTest {
   }
 
   @Test
-  void aFolderWithoutWritePermissionServesReadersAndRefusesWriters() throws IOException {
+  void filesWithoutWritePermissionServeReadersAndRefuseWriters() throws IOException {
     writeArchivedLog();
     OtherJvm jvm = new OtherJvm().boundByPermissions();
+    Files.setPosixFilePermissions(Logs.ring(folder), PosixFilePermissions.fromString("r--------"));
     Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("r-x------"));
     try {
       jvm.run(EnvironmentTest.class, "useReadOnlyFolder", folder);

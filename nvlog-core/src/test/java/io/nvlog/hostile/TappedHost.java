@@ -18,7 +18,8 @@ import java.util.Set;
 
 /** A machine, by default the real one, with a tap that can stall, fail or skip each call to it. */
 public final class TappedHost {
-  private static final Set<Class<?>> TAPPED_RESULTS = Set.of(Device.class, Disk.Output.class);
+  private static final Set<Class<?>> TAPPED_RESULTS =
+      Set.of(Disk.class, Device.class, Disk.Output.class);
 
   /** Sees a call before it is made, on the calling thread. */
   public interface Tap {

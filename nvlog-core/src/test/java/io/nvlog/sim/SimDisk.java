@@ -11,9 +11,11 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The file system as one process sees it. A file can be created without creating its folder. */
 final class SimDisk implements Disk {
@@ -64,6 +66,26 @@ final class SimDisk implements Disk {
           .filter(name -> folder.equals(name.getParent()))
           .toList();
     }
+  }
+
+  @Override
+  public boolean isSame(Path first, Path second) {
+    return first.equals(second) && exists(first);
+  }
+
+  @Override
+  public Disk permitting(Set<PosixFilePermission> permissions) {
+    return this;
+  }
+
+  @Override
+  public Disk like(Path file) {
+    return this;
+  }
+
+  @Override
+  public Disk exactlyLike(Path file) {
+    return this;
   }
 
   @Override

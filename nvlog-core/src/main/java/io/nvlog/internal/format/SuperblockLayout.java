@@ -40,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  *   124  u32  required features
  *   128       that path, in UTF-8, and then the sections of {@link Extensions}
  *  4032  u64  the {@link LimitWord}, which changes by itself
+ *  4040       in the first copy, the mark of a writer that is running; never synced
  *  4096       the checkpoint's state, and then the rest of the time marks ({@link MarksLayout})
  * </pre>
  */

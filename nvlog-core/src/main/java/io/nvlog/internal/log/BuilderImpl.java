@@ -22,7 +22,10 @@ import io.nvlog.internal.store.RingFiles;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +34,8 @@ public final class BuilderImpl implements NvLogBuilder {
   private static final double MAX_SHARE_OF_RING = 0.9;
 
   private final Path file;
-  private final Host host;
 
+  private Host host;
   private long capacity;
   private Medium medium = Medium.AUTO;
   private FlushPolicy flushPolicy = FlushPolicy.ON_COMMIT;
@@ -76,6 +79,17 @@ public final class BuilderImpl implements NvLogBuilder {
   @Override
   public NvLogBuilder openMode(OpenMode mode) {
     openMode = requireNonNull(mode, "mode");
+    return this;
+  }
+
+  @Override
+  public NvLogBuilder permissions(Set<PosixFilePermission> permissions) {
+    check(
+        permissions.contains(PosixFilePermission.OWNER_READ)
+            && permissions.contains(PosixFilePermission.OWNER_WRITE),
+        "the permissions must let the owner read and write, and are "
+            + PosixFilePermissions.toString(permissions));
+    host = host.with(host.disk().permitting(permissions));
     return this;
   }
 
@@ -191,7 +205,8 @@ public final class BuilderImpl implements NvLogBuilder {
     }
     if (openMode != OpenMode.READ_ONLY) {
       if (log.medium() == Medium.FILE && log.durability() != Durability.POWER_LOSS) {
-        String warning = "it is on a file system in memory, and will not survive a machine crash";
+        String warning =
+            "its storage is in memory or ignores syncs, so it will not survive a machine crash";
         Messages.log(Level.WARNING, log.file(), warning, null);
       }
       if (report.machineCrashAssumed() || report.headerCopyDamaged()) {

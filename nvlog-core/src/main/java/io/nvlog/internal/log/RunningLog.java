@@ -4,6 +4,7 @@ import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.medium.Host;
 import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.medium.Scheduler;
+import io.nvlog.internal.monitor.Messages;
 import io.nvlog.internal.persist.Parts;
 import io.nvlog.internal.persist.Persistence;
 import io.nvlog.internal.recovery.OpenedLog;
@@ -20,6 +21,7 @@ import io.nvlog.internal.ring.Superblocks;
 import io.nvlog.internal.ring.Watermarks;
 import java.io.Closeable;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
@@ -98,6 +100,7 @@ final class RunningLog implements Closeable {
     if (options.readOnly()) {
       return;
     }
+    opened.claim().onLoss(this::stopForLoss);
     Chores started = new Chores(this, trigger);
     chores = started;
     end.onWrite(
@@ -126,6 +129,11 @@ final class RunningLog implements Closeable {
     } finally {
       headerLock.unlock();
     }
+  }
+
+  private void stopForLoss(IOException cause) {
+    status.stop(cause);
+    Messages.log(Level.WARNING, status.file(), "the log has stopped", cause);
   }
 
   @Override
@@ -166,6 +174,7 @@ final class RunningLog implements Closeable {
       persistence.stop();
       if (chores != null) {
         chores.stop();
+        opened.claim().loss().ifPresent(status::stop);
         truncation.finish();
       }
     }

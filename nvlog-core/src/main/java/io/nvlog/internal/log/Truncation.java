@@ -273,7 +273,9 @@ final class Truncation {
       long targetLsn =
           jumps.stopAfterFirst(fromLsn, Math.min(fromLsn + MAX_SEGMENT_LENGTH, boundLsn));
       toLsn = cursor.frameAtOrAfter(targetLsn, fromLsn, boundLsn);
-      requireNonNull(archive).add(ring, fromLsn, fromLsn + jumps.distance(fromLsn, toLsn));
+      long neededLsn = superblocks.current().checkpoint().retainedLsn();
+      requireNonNull(archive)
+          .add(ring, fromLsn, fromLsn + jumps.distance(fromLsn, toLsn), neededLsn);
     } catch (IOException e) {
       backpressure.obstacle(e);
       throw e;

@@ -66,7 +66,7 @@ public interface Device extends Closeable {
   /** Returns a number that changes when the file is replaced by a copy. */
   long fileIdentity() throws IOException;
 
-  /** Gives every hole of a sparse file its blocks, so that no later store finds the disk full. */
+  /** Gives the file blocks of its own throughout, so that no later store finds the disk full. */
   void allocate() throws IOException;
 
   /** Lengthens the file with zeros, durably. Only a new mapping shows them. */

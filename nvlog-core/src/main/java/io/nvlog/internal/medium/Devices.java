@@ -8,11 +8,10 @@ import io.nvlog.internal.medium.MappedDevice.Backing;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.channels.FileChannel.MapMode;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.Set;
 import jdk.nio.mapmode.ExtendedMapMode;
 
 /**
@@ -20,8 +19,6 @@ import jdk.nio.mapmode.ExtendedMapMode;
  * {@code PMEM_IS_PMEM_FORCE} makes libpmem say yes to anything.
  */
 final class Devices {
-  private static final Set<String> MEMORY_FILE_SYSTEMS = Set.of("tmpfs", "ramfs", "devtmpfs");
-
   private Devices() {}
 
   static Device mapFile(Path file, Mapping mapping) throws IOException {
@@ -40,9 +37,10 @@ final class Devices {
       case FILE -> plainFile(file);
       case EMULATED_PMEM -> {
         refuseIf(Pmem.problem(), file, "EMULATED_PMEM needs libpmem: ");
-        yield new LibpmemDevice(mapWritable(file), backingOf(file), mapping.writeLatencyNanos());
+        yield new LibpmemDevice(
+            mapWritable(file), Mounts.backingOf(file), mapping.writeLatencyNanos());
       }
-      case PAGE_CACHE -> new PageCacheDevice(mapWritable(file), backingOf(file));
+      case PAGE_CACHE -> new PageCacheDevice(mapWritable(file), Mounts.backingOf(file));
     };
   }
 
@@ -62,7 +60,7 @@ final class Devices {
     MappedFile mapped;
     try {
       mapped = MappedFile.ofFile(file, ExtendedMapMode.READ_WRITE_SYNC, false);
-    } catch (FileNotFoundException | NoSuchFileException e) {
+    } catch (FileNotFoundException | FileSystemException e) {
       throw e;
     } catch (IOException | UnsupportedOperationException e) {
       throw new MediumUnavailableException(
@@ -85,7 +83,8 @@ final class Devices {
     return Resources.gather(
         resources ->
             new FileDevice(
-                resources.add(MappedFile.ofFile(file, MapMode.READ_ONLY, false)), backingOf(file)));
+                resources.add(MappedFile.ofFile(file, MapMode.READ_ONLY, false)),
+                Mounts.backingOf(file)));
   }
 
   private static MappedFile mapWritable(Path file) throws IOException {
@@ -107,21 +106,9 @@ final class Devices {
     }
   }
 
-  private static Backing backingOf(Path file) {
-    try {
-      boolean memory = MEMORY_FILE_SYSTEMS.contains(Files.getFileStore(file).type());
-      return memory ? Backing.MEMORY : Backing.DISK;
-    } catch (IOException e) {
-      // The mount table can be out of reach in a chroot. A disk gets the real syncs.
-      return Backing.DISK;
-    }
-  }
-
   private static boolean isDaxDevice(Path device) throws IOException {
-    long number = (Long) Files.getAttribute(device, "unix:rdev");
-    long major = (number >>> 8 & 0xfff) | (number >>> 32 & ~0xfffL);
-    long minor = (number & 0xff) | (number >>> 12 & 0xffffff00L);
-    Path subsystem = Path.of("/sys/dev/char/" + major + ":" + minor + "/subsystem");
+    String number = Mounts.deviceName((Long) Files.getAttribute(device, "unix:rdev"));
+    Path subsystem = Path.of("/sys/dev/char", number, "subsystem");
     return Files.exists(subsystem) && subsystem.toRealPath().endsWith("dax");
   }
 }

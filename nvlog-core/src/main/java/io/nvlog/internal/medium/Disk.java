@@ -8,7 +8,11 @@ import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /** The file system. No operation is broken off by an interrupt. */
 public interface Disk {
@@ -34,10 +38,25 @@ public interface Disk {
   /** Returns the files in a folder. */
   List<Path> list(Path folder) throws IOException;
 
+  /** Tells whether two paths lead to one file or folder. One that is missing is like no other. */
+  boolean isSame(Path first, Path second) throws IOException;
+
+  /** Returns this disk with other permissions for what it creates. The default is owner-only. */
+  Disk permitting(Set<PosixFilePermission> permissions);
+
+  /**
+   * Returns this disk, but what it creates gets the owner, group and mode that a file has now, as
+   * far as this process may give them.
+   */
+  Disk like(Path file) throws IOException;
+
+  /** As {@link #like}, but a creation fails if this process may not give them all. */
+  Disk exactlyLike(Path file) throws IOException;
+
   /** Creates a folder and its parents, durably, unless they exist. */
   void createFolder(Path folder) throws IOException;
 
-  /** Creates an empty file that only its owner can read, in place of any that is there. */
+  /** Creates an empty file, in place of any that is there. */
   Output create(Path file, long expectedSize) throws IOException;
 
   /** Opens a file for reading. */
@@ -89,6 +108,27 @@ public interface Disk {
   interface Claim extends Closeable {
     /** Extends the claim to the ring itself, once that exists and is mapped. */
     void lockRing() throws IOException;
+
+    /**
+     * Marks a locked ring as this writer's, whatever becomes of the lock, and starts to watch its
+     * path. Close the result before the ring's mappings.
+     *
+     * @throws LogLockedException if another writer has come since {@link #lockRing}
+     */
+    default Closeable sign() throws IOException {
+      return () -> {};
+    }
+
+    /** Sets what a background job calls, once, when there is a {@link #loss}. */
+    default void onLoss(Consumer<IOException> action) {}
+
+    /** Returns why the path no longer leads to the file as it was signed, if that is so. */
+    default Optional<IOException> loss() {
+      return Optional.empty();
+    }
+
+    /** Throws, with the reason, if no file could be put in place of the claimed one. */
+    default void requireReplaceable() throws IOException {}
   }
 
   /** A new file, written from start to end. */

@@ -7,14 +7,21 @@ import java.util.random.RandomGenerator;
 public record Host(Disk disk, Scheduler scheduler, RandomGenerator random, Workers workers) {
   private static final Scheduler SYSTEM_SCHEDULER = new SystemScheduler();
   private static final Workers SYSTEM_WORKERS = new Starter(SYSTEM_SCHEDULER);
+  private static final Disk SYSTEM_DISK =
+      new SystemDisk(new Watch(SYSTEM_WORKERS), Access.OWNER_ONLY);
 
   /** Makes a machine that shares its background threads with no other. */
   public Host(Disk disk, Scheduler scheduler, RandomGenerator random) {
     this(disk, scheduler, random, new Starter(scheduler));
   }
 
+  /** Returns this machine with another view of its disk. */
+  public Host with(Disk other) {
+    return new Host(other, scheduler, random, workers);
+  }
+
   /** Returns the real machine. */
   public static Host system() {
-    return new Host(new SystemDisk(), SYSTEM_SCHEDULER, new SecureRandom(), SYSTEM_WORKERS);
+    return new Host(SYSTEM_DISK, SYSTEM_SCHEDULER, new SecureRandom(), SYSTEM_WORKERS);
   }
 }

@@ -3,6 +3,7 @@ package io.nvlog.internal.medium;
 import io.nvlog.Durability;
 import io.nvlog.Medium;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** What the media share: a mapping to read from and to sync. */
 abstract sealed class MappedDevice implements Device
@@ -11,12 +12,19 @@ abstract sealed class MappedDevice implements Device
 
   private final Medium medium;
   private final Backing backing;
+  private volatile @Nullable Boolean overlayIsOnDisk;
 
   /** What holds the file's bytes. */
   enum Backing {
     DAX,
     DISK,
-    MEMORY
+    MEMORY,
+
+    /** Something that takes syncs, and loses its bytes with the power all the same. */
+    VOLATILE,
+
+    /** An overlay, which does not tell what is under it. */
+    OVERLAY
   }
 
   MappedDevice(MappedFile mapped, Medium medium, Backing backing) {
@@ -32,9 +40,21 @@ abstract sealed class MappedDevice implements Device
 
   @Override
   public final Durability durability() {
-    return medium == Medium.PMEM || (medium == Medium.FILE && backing == Backing.DISK)
+    return medium == Medium.PMEM || (medium == Medium.FILE && isOnDisk())
         ? Durability.POWER_LOSS
         : Durability.PROCESS_CRASH;
+  }
+
+  private boolean isOnDisk() {
+    if (backing != Backing.OVERLAY) {
+      return backing == Backing.DISK;
+    }
+    Boolean known = overlayIsOnDisk;
+    if (known == null) {
+      known = mapped.writesReachADisk();
+      overlayIsOnDisk = known;
+    }
+    return known;
   }
 
   @Override
@@ -52,7 +72,7 @@ abstract sealed class MappedDevice implements Device
 
   @Override
   public final boolean syncBlocks() {
-    return backing == Backing.DISK || medium == Medium.FILE;
+    return (backing != Backing.DAX && backing != Backing.MEMORY) || medium == Medium.FILE;
   }
 
   @Override
@@ -84,7 +104,8 @@ abstract sealed class MappedDevice implements Device
 
   @Override
   public final void allocate() throws IOException {
-    mapped.allocate();
+    // To FILE a full disk is an error. To a mapping it is a signal, so no block may be shared.
+    mapped.allocate(medium != Medium.FILE && Mounts.mayShareBlocks(mapped.path()));
   }
 
   @Override

@@ -11,9 +11,11 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import java.util.concurrent.Future;
@@ -27,6 +29,8 @@ final class MappedFile implements Closeable {
   private static final VarHandle WORD =
       ValueLayout.JAVA_LONG.withOrder(ByteOrder.LITTLE_ENDIAN).varHandle();
   private static final int PAGE = 4096;
+  private static final boolean MAC = System.getProperty("os.name", "").startsWith("Mac");
+  private static final int PROBE_ATTEMPTS = 3;
   private static final int SLICE_ATTEMPTS = 100;
   private static final long SLICE_PAUSE_NANOS = 100_000_000;
 
@@ -118,6 +122,23 @@ final class MappedFile implements Closeable {
     output.write(source, from, length);
   }
 
+  /** Tries it out on a ring, by writing a byte as it is. A page that is dirty shows nothing. */
+  boolean writesReachADisk() {
+    try {
+      for (int attempt = 0; attempt < PROBE_ATTEMPTS; attempt++) {
+        requireNonNull(file).getFD().sync();
+        long before = Mounts.bytesDirtied();
+        write(WriterMark.KNOCK_OFFSET, new byte[1], 0, 1);
+        if (Mounts.bytesDirtied() > before) {
+          return true;
+        }
+      }
+    } catch (IOException e) {
+      // What cannot be shown is not promised.
+    }
+    return false;
+  }
+
   void growTo(long size) throws IOException {
     byte[] zeros = new byte[Math.toIntExact(size - segment.byteSize())];
     write(segment.byteSize(), zeros, 0, zeros.length);
@@ -165,6 +186,11 @@ final class MappedFile implements Closeable {
     } catch (UncheckedIOException e) {
       throw new IOException(path + ": sync failed: " + e.getMessage(), e);
     }
+    if (MAC) { // there, only a channel's force also empties the disk's own cache
+      try (var channel = AsynchronousFileChannel.open(path, StandardOpenOption.WRITE)) {
+        channel.force(false);
+      }
+    }
   }
 
   /** A sync that throws stops its log, which a heap that is full for a moment should not do. */
@@ -195,17 +221,22 @@ final class MappedFile implements Closeable {
         + Objects.hashCode(attributes.fileKey());
   }
 
-  /** A hole reads as zeros, so writing the zero pages again fills them all. */
-  void allocate() throws IOException {
+  /**
+   * Writes pages again as they are. That fills a hole, which reads as zeros, and ends the sharing
+   * of a block with a copy, of which nothing tells.
+   */
+  void allocate(boolean everyPage) throws IOException {
     if (file == null) {
       return;
     }
-    byte[] zeros = new byte[PAGE];
+    byte[] pages = new byte[everyPage ? 16 * PAGE : PAGE];
     long offset = 0;
     try {
-      for (; offset + PAGE <= segment.byteSize(); offset += PAGE) {
-        if (isZeroPage(offset)) {
-          write(offset, zeros, 0, PAGE);
+      for (; offset + PAGE <= segment.byteSize(); offset += pages.length) {
+        int length = (int) Math.min(pages.length, segment.byteSize() - offset);
+        if (everyPage || isZeroPage(offset)) {
+          MemorySegment.copy(segment, ValueLayout.JAVA_BYTE, offset, pages, 0, length);
+          write(offset, pages, 0, length);
         }
       }
       file.getFD().sync();

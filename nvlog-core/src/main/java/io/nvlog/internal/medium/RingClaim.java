@@ -3,17 +3,21 @@ package io.nvlog.internal.medium;
 import static java.util.Objects.requireNonNull;
 
 import io.nvlog.error.LogLockedException;
+import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,43 +28,42 @@ import org.jspecify.annotations.Nullable;
  *
  * <ol>
  *   <li>A system property turns away this JVM, whatever the class loader, before it opens anything.
- *   <li>A lock on {@code <ring>.lock} turns away other processes. It covers creation and resizing,
- *       and outlives an application's reading or copying of the ring.
- *   <li>A lock on the ring itself covers readers, devices, hard links and a deleted lock file.
+ *   <li>A {@link LockFile} turns away other processes while the ring is created or replaced. A ring
+ *       that exists does without one where none can be made.
+ *   <li>A lock on the ring itself turns them away by whatever name they come. A writer backs it
+ *       with a {@link WriterMark}, which no closing of a descriptor takes away.
  * </ol>
- *
- * <p>Only the third stops a writer in another process that comes by a hard link, or while there are
- * only readers. {@link ReadHandle} keeps it through our own reading, but it does not last if the
- * application closes a descriptor of the ring.
  */
 final class RingClaim implements Disk.Claim {
-  private static final String WRITER = "writer";
-  private static final int LOCK_FILE_ATTEMPTS = 8;
-
   /** Far past the end, because Windows locks also block I/O. */
-  private static final long LOCKED_BYTE = Long.MAX_VALUE - 1;
+  static final long LOCKED_BYTE = Long.MAX_VALUE - 1;
 
+  private static final String WRITER = "writer";
+
+  private final SystemDisk disk;
   private final Path ring;
   private final boolean readOnly;
   private final Resources resources;
-  private boolean fileRegistered;
+  private @Nullable BasicFileAttributes registered;
+  private @Nullable WriterLock writerLock;
 
-  private RingClaim(Path ring, boolean readOnly, Resources resources) {
+  private RingClaim(SystemDisk disk, Path ring, boolean readOnly, Resources resources) {
+    this.disk = disk;
     this.ring = ring;
     this.readOnly = readOnly;
     this.resources = resources;
   }
 
-  static RingClaim take(Path ring, boolean readOnly, boolean withLockFile) throws IOException {
+  static RingClaim take(SystemDisk disk, Path ring, boolean readOnly) throws IOException {
     return Resources.gather(
         resources -> {
-          RingClaim claim = new RingClaim(ring, readOnly, resources);
+          RingClaim claim = new RingClaim(disk, ring, readOnly, resources);
           claim.register(ring.toString());
           claim.registerFile();
-          if (withLockFile) {
-            claim.takeLockFile();
-          } else if (readOnly) {
+          if (readOnly) {
             claim.shareLockFile();
+          } else if (!disk.isDevice(ring)) {
+            claim.takeLockFile();
           }
           return claim;
         });
@@ -68,7 +71,7 @@ final class RingClaim implements Disk.Claim {
 
   /** Under another name, the ring would be opened before it is refused, and lose its lock. */
   private void registerFile() throws IOException {
-    if (!fileRegistered && Files.exists(ring)) {
+    if (registered == null && Files.exists(ring)) {
       BasicFileAttributes file = Files.readAttributes(ring, BasicFileAttributes.class);
       if (file.fileKey() != null) {
         register(file.fileKey() + "@" + file.creationTime());
@@ -76,7 +79,7 @@ final class RingClaim implements Disk.Claim {
           resources.add(ReadHandle.open(ring));
         }
       }
-      fileRegistered = true;
+      registered = file;
     }
   }
 
@@ -105,81 +108,111 @@ final class RingClaim implements Disk.Claim {
     }
   }
 
-  /** The holder deletes the file as it leaves, so a lock counts only if the path still has it. */
   private void takeLockFile() throws IOException {
-    Path lockFile = lockFile();
-    for (int attempt = 0; attempt < LOCK_FILE_ATTEMPTS; attempt++) {
-      try {
-        Object key = createOrFind(lockFile);
-        lock(lockFile);
-        if (Objects.equals(key, fileKey(lockFile))) {
-          resources.add(() -> Files.deleteIfExists(lockFile));
-          return;
-        }
-      } catch (NoSuchFileException e) {
-        if (Files.notExists(requireNonNull(ring.getParent()))) {
-          throw new NoSuchFileException(ring.toString(), null, "its folder does not exist");
-        }
+    try {
+      resources.add(LockFile.take(ring, registered == null ? disk.access : Access.of(ring, false)));
+    } catch (OverlappingFileLockException e) {
+      throw underAnotherName();
+    } catch (FileSystemException e) {
+      if (registered == null) {
+        throw e;
       }
     }
-    throw inUse();
   }
 
   /** A reader creates no file, but has to notice a writer that has lost its lock on the ring. */
   private void shareLockFile() throws IOException {
     try {
-      lock(lockFile());
-    } catch (NoSuchFileException | FileNotFoundException e) {
-      // There is no writer, or it is another user's; the lock on the ring has to tell.
+      share(LockFile.of(ring));
+    } catch (FileSystemException | FileNotFoundException e) {
+      // There is no writer, or it is another user's; the ring has to tell.
     }
-  }
-
-  private Path lockFile() {
-    return ring.resolveSibling(ring.getFileName() + ".lock");
-  }
-
-  private static @Nullable Object createOrFind(Path file) throws IOException {
-    try {
-      SystemDisk.createPrivate(file);
-    } catch (FileAlreadyExistsException e) {
-      // Its holder is alive or has crashed; the lock tells which.
-    }
-    return fileKey(file);
-  }
-
-  private static @Nullable Object fileKey(Path file) throws IOException {
-    return Files.readAttributes(file, BasicFileAttributes.class).fileKey();
   }
 
   @Override
   public void lockRing() throws IOException {
     registerFile();
-    lock(ring);
+    BasicFileAttributes file = registered;
+    if (file == null) {
+      throw new NoSuchFileException(ring.toString());
+    }
+    try {
+      if (readOnly) {
+        RandomAccessFile shared = share(ring);
+        WriterMark own = WriterMark.own(disk.bootId(), file.fileKey());
+        if (file.isRegularFile() && WriterMark.read(shared).isAtWork(own, ring, null)) {
+          throw inUse(ring);
+        }
+      } else if (file.isRegularFile()) {
+        writerLock = resources.add(new WriterLock(ring, file.fileKey(), disk.bootId()));
+        writerLock.take();
+      } else {
+        var device = resources.add(AsynchronousFileChannel.open(ring, StandardOpenOption.WRITE));
+        if (device.tryLock(LOCKED_BYTE, 1, false) == null) {
+          throw inUse(ring);
+        }
+      }
+    } catch (OverlappingFileLockException e) {
+      throw underAnotherName();
+    }
   }
 
-  private void lock(Path file) throws IOException {
+  private RandomAccessFile share(Path file) throws IOException {
+    ReadHandle handle = resources.add(ReadHandle.open(file));
     try {
-      if (!tryLock(file)) {
-        throw inUse();
+      if (!handle.tryLock(LOCKED_BYTE)) {
+        throw inUse(ring);
       }
     } catch (OverlappingFileLockException e) {
       // Readers in several class loaders share the first one's lock.
-      if (!readOnly) {
-        throw new LogLockedException(ring, "the log is open in this process under another name");
-      }
+    }
+    return handle.file();
+  }
+
+  @Override
+  public Closeable sign() throws IOException {
+    WriterLock lock = writerLock;
+    if (lock == null) {
+      return () -> {};
+    }
+    lock.sign();
+    disk.watch.add(lock);
+    return () -> {
+      lock.unsign();
+      disk.watch.remove(lock);
+    };
+  }
+
+  @Override
+  public void onLoss(Consumer<IOException> action) {
+    if (writerLock != null) {
+      writerLock.onLoss(action);
     }
   }
 
-  private boolean tryLock(Path file) throws IOException {
-    if (readOnly) {
-      return resources.add(ReadHandle.open(file)).tryLock(LOCKED_BYTE);
-    }
-    var channel = resources.add(AsynchronousFileChannel.open(file, StandardOpenOption.WRITE));
-    return channel.tryLock(LOCKED_BYTE, 1, false) != null;
+  @Override
+  public Optional<IOException> loss() {
+    return Optional.ofNullable(writerLock).map(WriterLock::look);
   }
 
-  private LogLockedException inUse() {
+  @Override
+  public void requireReplaceable() throws IOException {
+    Path folder = requireNonNull(ring.getParent());
+    if (!Files.isWritable(folder)) {
+      throw new AccessDeniedException(folder.toString(), null, "the folder has to be writable");
+    }
+    if (Mounts.isMountPoint(ring)) {
+      throw new FileSystemException(
+          ring.toString(), null, "the file is a mount point; do this where it is mounted from");
+    }
+  }
+
+  static LogLockedException inUse(Path ring) {
     return new LogLockedException(ring, "the log is open in another process");
+  }
+
+  private LogLockedException underAnotherName() {
+    return new LogLockedException(ring, "the log is open in this process under another name");
   }
 
   @Override

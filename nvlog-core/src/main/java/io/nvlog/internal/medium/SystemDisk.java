@@ -12,16 +12,16 @@ import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessMode;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -32,21 +32,32 @@ import java.util.stream.Stream;
 final class SystemDisk implements Disk {
   private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
 
-  /** Creates a file that only its owner can read. */
-  static void createPrivate(Path file) throws IOException {
-    Files.createFile(file, ownerOnly(file, "rw-------"));
+  final Watch watch;
+  final Access access;
+
+  SystemDisk(Watch watch, Access access) {
+    this.watch = watch;
+    this.access = access;
   }
 
-  private static FileAttribute<?>[] ownerOnly(Path path, String permissions) {
-    return isPosix(path)
-        ? new FileAttribute<?>[] {
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
-        }
-        : new FileAttribute<?>[0];
+  @Override
+  public Disk permitting(Set<PosixFilePermission> permissions) {
+    return new SystemDisk(watch, Access.permitting(permissions));
   }
 
-  private static boolean isPosix(Path path) {
-    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+  @Override
+  public Disk like(Path file) throws IOException {
+    return new SystemDisk(watch, Access.of(file, false));
+  }
+
+  @Override
+  public Disk exactlyLike(Path file) throws IOException {
+    return new SystemDisk(watch, Access.of(file, true));
+  }
+
+  @Override
+  public boolean isSame(Path first, Path second) throws IOException {
+    return Files.exists(first) && Files.exists(second) && Files.isSameFile(first, second);
   }
 
   @Override
@@ -96,7 +107,7 @@ final class SystemDisk implements Disk {
     Path parent = folder.getParent();
     if (parent != null && !Files.isDirectory(folder)) {
       createFolder(parent);
-      Files.createDirectories(folder, ownerOnly(folder, "rwx------"));
+      access.createFolder(folder);
       syncFolder(parent);
     }
   }
@@ -104,7 +115,8 @@ final class SystemDisk implements Disk {
   @Override
   public Output create(Path file, long expectedSize) throws IOException {
     Files.deleteIfExists(file);
-    createPrivate(file);
+    Access.createPrivate(file);
+    access.grant(file);
     // A file system that reports no size at all has no limit to check.
     long free = file.toFile().getUsableSpace();
     if (free < expectedSize && file.toFile().getTotalSpace() > 0) {
@@ -162,7 +174,11 @@ final class SystemDisk implements Disk {
     try {
       return new RandomAccessFile(file.toFile(), readOnly ? "r" : "rw");
     } catch (FileNotFoundException e) {
-      throw Files.notExists(file) ? new NoSuchFileException(file.toString()) : e;
+      // This throws an exception whose type tells the cause.
+      file.getFileSystem()
+          .provider()
+          .checkAccess(file, readOnly ? AccessMode.READ : AccessMode.WRITE);
+      throw e;
     }
   }
 
@@ -179,7 +195,7 @@ final class SystemDisk implements Disk {
   @Override
   public void syncFolder(Path folder) throws IOException {
     // Windows cannot open a folder.
-    if (isPosix(folder)) {
+    if (Access.isUnix(folder)) {
       try (var channel = AsynchronousFileChannel.open(folder, StandardOpenOption.READ)) {
         channel.force(true);
       }
@@ -198,7 +214,7 @@ final class SystemDisk implements Disk {
 
   @Override
   public Claim claim(Path ring, boolean readOnly) throws IOException {
-    return RingClaim.take(ring, readOnly, !readOnly && !isDevice(ring));
+    return RingClaim.take(this, ring, readOnly);
   }
 
   @Override

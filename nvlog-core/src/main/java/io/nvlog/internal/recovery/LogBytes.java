@@ -32,6 +32,9 @@ public final class LogBytes {
   private final Status status;
   private final NavigableMap<Long, Long> unmarkedGaps = new TreeMap<>();
 
+  /** From a floor to the end of the last commit whose transaction began below it. */
+  private volatile LsnRange cutCommits = new LsnRange(0, 0);
+
   LogBytes(Ring ring, Superblocks superblocks, @Nullable Archive archive, Status status) {
     this.ring = ring;
     this.superblocks = superblocks;
@@ -72,7 +75,7 @@ public final class LogBytes {
       LogStart start = start();
       long floorLsn = start.frameLsn();
       if (start.isPast(lsn)) {
-        throw new LogTruncatedException(status.file(), lsn, floorLsn);
+        throw truncated(lsn, floorLsn);
       }
       try {
         return cursor.frameAtOrAfter(lsn, floorLsn, boundLsn);
@@ -83,6 +86,24 @@ public final class LogBytes {
         }
       }
     }
+  }
+
+  private LogTruncatedException truncated(long lsn, long floorLsn) throws IOException {
+    Superblock block = superblocks.current();
+    if (floorLsn <= block.start().frameLsn()) {
+      return new LogTruncatedException(status.file(), lsn, block.start().firstLsn());
+    }
+    LsnRange known = cutCommits; // the archive was trimmed by hand
+    if (known.fromLsn() != floorLsn) {
+      try (FrameCursor cursor = cursor()) {
+        long firstLsn =
+            Trimmed.firstWholeLsn(cursor, floorLsn, block.checkpoint().lsn(), block.stableLsn());
+        known = new LsnRange(floorLsn, firstLsn);
+      }
+      cutCommits = known;
+    }
+    return new LogTruncatedException(
+        status.file(), lsn, Math.max(known.toLsn(), block.start().position()));
   }
 
   private final class Source implements FrameSource {
@@ -118,10 +139,10 @@ public final class LogBytes {
       return lsn >= superblocks.current().headLsn();
     }
 
-    private void checkNotFreed(long lsn) throws LogTruncatedException {
+    private void checkNotFreed(long lsn) throws IOException {
       long floorLsn = floorLsn();
       if (lsn < floorLsn) {
-        throw new LogTruncatedException(status.file(), lsn, floorLsn);
+        throw truncated(lsn, floorLsn);
       }
     }
 

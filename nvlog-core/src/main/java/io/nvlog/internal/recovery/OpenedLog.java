@@ -2,6 +2,7 @@ package io.nvlog.internal.recovery;
 
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.medium.Device;
+import io.nvlog.internal.medium.Disk;
 import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.ring.Ring;
 import io.nvlog.internal.ring.Status;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A log that is claimed, mapped and recovered, with no thread of its own yet.
  *
  * @param resources the claims and mappings, to close in the end
+ * @param claim the claim on its ring
  * @param status whether it runs
  * @param ring its ring
  * @param claimDevice what maps the claim page, if writers have to keep that
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record OpenedLog(
     Resources resources,
+    Disk.Claim claim,
     Status status,
     Ring ring,
     @Nullable Device claimDevice,
@@ -46,6 +49,7 @@ public record OpenedLog(
             first.verdict.tally());
     return new OpenedLog(
         resources,
+        claim,
         status,
         ring,
         claimDevice,

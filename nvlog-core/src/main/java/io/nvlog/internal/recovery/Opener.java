@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.nvlog.Medium;
 import io.nvlog.OpenMode;
+import io.nvlog.error.LogLockedException;
 import io.nvlog.error.MediumUnavailableException;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.LogIdentity;
@@ -24,6 +25,7 @@ import io.nvlog.internal.store.ArchiveLink;
 import io.nvlog.internal.store.OpenOptions;
 import io.nvlog.internal.store.RingFiles;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -36,25 +38,37 @@ public final class Opener {
   private final Path file;
   private final ArchiveLink archiveLink;
   private final Resources resources;
+  private final Disk.Claim claim;
+  private final boolean toResize;
   private boolean created;
 
-  private Opener(Host host, OpenOptions options, Resources resources) throws IOException {
+  private Opener(Host host, OpenOptions options, boolean toResize, Resources resources)
+      throws IOException {
     this.host = host;
     this.disk = host.disk();
     this.options = options;
     this.file = disk.resolve(options.file());
     this.archiveLink = new ArchiveLink(disk, file, options);
     this.resources = resources;
+    this.toResize = toResize;
+    this.claim = resources.add(disk.claim(file, options.readOnly()));
   }
 
   /** Creates or opens a log, and recovers it. */
   public static OpenedLog open(Host host, OpenOptions options) throws IOException {
-    return Resources.gather(resources -> new Opener(host, options, resources).open());
+    return Resources.gather(resources -> new Opener(host, options, false, resources).open());
+  }
+
+  /** As {@link #open}, but it leaves alone an archive that may be another copy's. */
+  static OpenedLog openToResize(Host host, OpenOptions options) throws IOException {
+    return Resources.gather(resources -> new Opener(host, options, true, resources).open());
   }
 
   private OpenedLog open() throws IOException {
     boolean isDevice = disk.isDevice(file);
-    Disk.Claim claim = resources.add(disk.claim(file, options.readOnly()));
+    if (toResize) {
+      claim.requireReplaceable();
+    }
     if (!isDevice && mustCreate(disk.exists(file))) {
       RingFiles.write(
           disk, file, newSuperblock(RingFiles.capacityOfFile(options.capacity())), null);
@@ -127,27 +141,27 @@ public final class Opener {
     if (options.readOnly()) {
       bytes.pretendSealed(verdict.gaps());
     } else {
-      // The last run may have died between giving the file its name and making that durable.
-      if (!created && !disk.isDevice(file)) {
-        disk.syncFolder(requireNonNull(file.getParent()));
-      }
+      beginWriting(header, headerDevice);
       superblocks.rewrite();
       new Seal(ring, verdict).run();
-      if (archive != null) {
-        tidy(archive, block);
-      }
       AtHole atHole = Persistence.atHole(ringDevice.medium(), bootId);
       if (atHole == AtHole.STEP_OVER_CLAIMED) {
         claimDevice = withClaimPage(ringDevice, block.capacity());
       }
-      // Last, because it changes how a later recovery would read whatever is not sealed.
-      var run = new Superblock.Run(atHole, bootId, fileIdentity);
-      var setting = archiveLink.setting(block.archive());
+      // Only now, because it changes how a later recovery would read whatever is not sealed.
+      boolean takesOver = !toResize || archiveLink.isProven();
+      var run =
+          new Superblock.Run(atHole, bootId, takesOver ? fileIdentity : block.run().fileIdentity());
+      var setting = takesOver ? archiveLink.setting(block.archive()) : block.archive();
       superblocks.update(old -> old.withRun(run, setting).withStable(verdict.endLsn()));
+      if (archive != null && takesOver) {
+        archiveLink.takeOver(archive, superblocks, host.random());
+      }
       ringDevice.prefault();
     }
     return new OpenedLog(
         resources,
+        claim,
         status,
         ring,
         claimDevice,
@@ -168,10 +182,19 @@ public final class Opener {
     return map();
   }
 
-  private void tidy(Archive archive, Superblock block) throws IOException {
-    archive.establish();
-    archive.deleteLeftovers(block.headLsn());
-    archive.deleteBelow(block.start().frameLsn());
-    disk.syncFolder(archive.folder());
+  private void beginWriting(Header header, Device headerDevice) throws IOException {
+    resources.add(claim.sign());
+    // Until now only a lock kept others out, and the application may have dropped that.
+    if (RingFiles.readHeader(file, headerDevice).sequence() != header.sequence()) {
+      throw new LogLockedException(file, "another process opened the log meanwhile");
+    }
+    // The last run may have died between giving the file its name and making that durable.
+    if (!created && !disk.isDevice(file)) {
+      try {
+        disk.syncFolder(requireNonNull(file.getParent()));
+      } catch (AccessDeniedException e) {
+        // Whoever may not even list the folder did not create the file.
+      }
+    }
   }
 }

@@ -1,14 +1,18 @@
 package io.nvlog.internal.recovery;
 
+import io.nvlog.Medium;
 import io.nvlog.OpenMode;
 import io.nvlog.error.TooLargeException;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.LimitWord;
 import io.nvlog.internal.format.Superblock;
+import io.nvlog.internal.medium.Disk;
 import io.nvlog.internal.medium.Host;
 import io.nvlog.internal.monitor.Messages;
 import io.nvlog.internal.ring.Space;
+import io.nvlog.internal.store.LogFiles;
 import io.nvlog.internal.store.OpenOptions;
+import io.nvlog.internal.store.Ownership;
 import io.nvlog.internal.store.RingFiles;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -18,8 +22,22 @@ import java.nio.file.Path;
 public final class Resizer {
   private Resizer() {}
 
+  /** See {@link io.nvlog.NvLog#resize}. */
+  public static void resize(Host host, Path path, long bytes) throws IOException {
+    long capacity = RingFiles.checkedCapacity(bytes);
+    Disk disk = host.disk();
+    if (disk.isDevice(path)) {
+      throw new IllegalArgumentException(path + " is a device, and only a file can be resized");
+    }
+    Superblock block = LogFiles.readSuperblock(disk, disk.resolve(path));
+    Path archive = block.archive().exists() ? Ownership.locate(disk, path, block) : null;
+    Disk keepingOwner = disk.exactlyLike(path);
+    var options = new OpenOptions(path, OpenMode.OPEN_ONLY, 0, Medium.AUTO, 0, archive, null);
+    replace(keepingOwner, Opener.openToResize(host, options), capacity);
+  }
+
   /** Closes a log that no thread has used, and replaces its file atomically. */
-  public static void resize(Host host, OpenedLog log, long capacity) throws IOException {
+  private static void replace(Disk disk, OpenedLog log, long capacity) throws IOException {
     try (var _ = log.resources()) {
       long endLsn = log.verdict().endLsn();
       log.superblocks().update(block -> block.closedAt(endLsn));
@@ -30,7 +48,8 @@ public final class Resizer {
             "the log needs %d bytes, and a capacity of %d has room for %d; take a checkpoint first"
                 .formatted(neededBytes(log), capacity, Space.usableOf(capacity)));
       }
-      RingFiles.write(host.disk(), log.status().file(), block.resized(capacity), log.ring()::load);
+      log.claim().requireReplaceable();
+      RingFiles.write(disk, log.status().file(), block.resized(capacity), log.ring()::load);
     }
   }
 
@@ -52,7 +71,9 @@ public final class Resizer {
       capacity += LimitWord.GRAIN;
     }
     Path file = log.status().file();
-    resize(host, log, capacity);
+    try (var _ = log.resources()) {
+      replace(host.disk().like(file), log, capacity);
+    }
     Messages.log(
         Level.INFO, file, "grown to " + capacity + " bytes, to undo what a crash cut off", null);
     OpenedLog grown =

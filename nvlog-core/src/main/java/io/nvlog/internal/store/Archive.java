@@ -1,6 +1,8 @@
 package io.nvlog.internal.store;
 
+import io.nvlog.error.ArchiveMismatchException;
 import io.nvlog.error.LogDamagedException;
+import io.nvlog.internal.format.ArchiveOwner;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameSource;
 import io.nvlog.internal.format.Jumps;
@@ -11,6 +13,7 @@ import io.nvlog.internal.ring.Ring;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.Map;
@@ -20,6 +23,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A folder of segments. Each is named for its first LSN, starts and ends on frame boundaries, and
@@ -37,22 +41,26 @@ public final class Archive {
   /** From each segment's first LSN to its end, as its size tells. */
   private final NavigableMap<Long, Long> segments = new ConcurrentSkipListMap<>();
 
-  private Archive(Disk disk, Path folder, LogIdentity identity) {
+  private volatile @Nullable ArchiveOwner owner;
+
+  /**
+   * What an identity file says. It names no owner until a writer of format 2 has opened the log.
+   */
+  record Label(LogIdentity identity, @Nullable ArchiveOwner owner) {}
+
+  private Archive(Disk disk, Path folder, Label label) {
     this.disk = disk;
     this.folder = folder;
-    this.identity = identity;
+    this.identity = label.identity();
+    this.owner = label.owner();
   }
 
   /** Lists the archive in a folder, if it has one. */
   public static Optional<Archive> find(Disk disk, Path folder) throws IOException {
-    Path file = identityFile(folder);
-    if (!disk.exists(file)) {
+    if (!disk.exists(identityFile(folder))) {
       return Optional.empty();
     }
-    Archive archive;
-    try (Disk.Input input = disk.open(file)) {
-      archive = new Archive(disk, folder, readHeader(input, file, 0).identity());
-    }
+    Archive archive = new Archive(disk, folder, readLabel(disk, folder));
     for (Path segment : disk.list(folder)) {
       OptionalLong named = lsnInName(segment);
       if (named.isPresent()) {
@@ -63,6 +71,20 @@ public final class Archive {
       }
     }
     return Optional.of(archive);
+  }
+
+  static Label readLabel(Disk disk, Path folder) throws IOException {
+    Path file = identityFile(folder);
+    try (Disk.Input input = disk.open(file)) {
+      LogIdentity identity = readHeader(input, file, 0).identity();
+      long length = Math.min(disk.size(file) - SegmentHeader.LENGTH, ArchiveOwner.MAX_LENGTH);
+      if (length <= 0) {
+        return new Label(identity, null);
+      }
+      byte[] bytes = new byte[(int) length];
+      input.read(SegmentHeader.LENGTH, bytes, 0, bytes.length);
+      return new Label(identity, ArchiveOwner.decode(file, bytes));
+    }
   }
 
   /** Tells whether a folder holds any file of an archive. */
@@ -87,18 +109,61 @@ public final class Archive {
 
   /** Returns an archive for a folder that has none. It has no file until {@link #establish}. */
   public static Archive empty(Disk disk, Path folder, LogIdentity identity) {
-    return new Archive(disk, folder, identity);
+    return new Archive(disk, folder, new Label(identity, null));
+  }
+
+  /** Marks the folder as this log's, and leaves it to the first ring that is opened with it. */
+  public void establish() throws IOException {
+    writeLabel(new byte[0]);
   }
 
   /**
-   * Marks the folder as this log's, unless it is marked. The ring has to be stable by then: an
-   * archive that outlived it would keep the log from being created again.
+   * Marks the folder as one ring's. That has to be stable by then: an archive that outlived it
+   * would keep the log from being created again.
    */
-  public void establish() throws IOException {
-    Path file = identityFile(folder);
-    if (!disk.exists(file)) {
-      byte[] header = new SegmentHeader(identity, 0, 0).encode();
-      disk.publish(file, header.length, output -> output.write(header, header.length));
+  void assignTo(ArchiveOwner newOwner) throws IOException {
+    try {
+      writeLabel(newOwner.encode());
+    } finally {
+      owner = disk.exists(identityFile(folder)) ? readLabel(disk, folder).owner() : null;
+    }
+  }
+
+  private void writeLabel(byte[] trailer) throws IOException {
+    byte[] label =
+        Arrays.copyOf(
+            new SegmentHeader(identity, 0, 0).encode(), SegmentHeader.LENGTH + trailer.length);
+    System.arraycopy(trailer, 0, label, SegmentHeader.LENGTH, trailer.length);
+    disk.publish(identityFile(folder), label.length, output -> output.write(label, label.length));
+  }
+
+  @Nullable ArchiveOwner owner() {
+    return owner;
+  }
+
+  /**
+   * Throws unless the path still leads to this archive. An unmounted disk leaves an empty folder,
+   * and what is written there is lost from sight when the disk returns.
+   */
+  public void checkInPlace() throws IOException {
+    if (!disk.exists(identityFile(folder))) {
+      throw new ArchiveMismatchException(folder, "the archive is gone; is its disk mounted?");
+    }
+    if (!readLabel(disk, folder).equals(new Label(identity, owner))) {
+      throw new ArchiveMismatchException(folder, "another archive has taken this one's place");
+    }
+  }
+
+  /** A folder without the newest segment is an old copy, unless all its segments were trimmed. */
+  private void checkCurrent(long neededLsn) throws IOException {
+    checkInPlace();
+    Map.Entry<Long, Long> newest = segments.lastEntry();
+    if (newest != null
+        && !disk.exists(file(newest.getKey()))
+        && (newest.getValue() > neededLsn
+            || disk.list(folder).stream().anyMatch(file -> lsnInName(file).isPresent()))) {
+      throw new ArchiveMismatchException(
+          file(newest.getKey()), "the archive's newest segment is gone; put it back");
     }
   }
 
@@ -163,6 +228,12 @@ public final class Archive {
     return new LogDamagedException(folder, lsn, "an archive segment is missing or cut short");
   }
 
+  /** Tells whether a segment starts below an LSN and ends above it. */
+  boolean hasSegmentAcross(long lsn) {
+    Map.Entry<Long, Long> segment = segments.lowerEntry(lsn);
+    return segment != null && segment.getValue() > lsn;
+  }
+
   /** Throws unless segments cover a range without a gap. */
   public void requireRange(long fromLsn, long toLsn) throws IOException {
     Jumps jumps = jumps();
@@ -177,8 +248,13 @@ public final class Archive {
     return ArchiveJumps.find(this, segments);
   }
 
-  /** Copies a range of the ring to a new segment, durably. */
-  public void add(Ring ring, long fromLsn, long toLsn) throws IOException {
+  /**
+   * Copies a range of the ring to a new segment, durably, and sees that it went into this archive.
+   *
+   * @param neededLsn the oldest frame that the log still needs
+   */
+  public void add(Ring ring, long fromLsn, long toLsn, long neededLsn) throws IOException {
+    checkCurrent(neededLsn);
     byte[] header = new SegmentHeader(identity, fromLsn, toLsn).encode();
     byte[] chunk = new byte[(int) Math.min(COPY_LENGTH, toLsn - fromLsn)];
     disk.publish(
@@ -192,6 +268,10 @@ public final class Archive {
             output.write(chunk, length);
           }
         });
+    checkCurrent(neededLsn);
+    if (!disk.exists(file(fromLsn))) {
+      throw new ArchiveMismatchException(folder, "the folder was replaced while it was written to");
+    }
     segments.put(fromLsn, toLsn);
   }
 
@@ -199,6 +279,7 @@ public final class Archive {
   public void deleteBelow(long lsn) throws IOException {
     for (Map.Entry<Long, Long> segment : segments.headMap(lsn, false).entrySet()) {
       if (segment.getValue() <= lsn) {
+        checkInPlace();
         delete(segment.getKey());
       }
     }

@@ -4,22 +4,31 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nvlog.error.ArchiveMismatchException;
 import io.nvlog.error.LogDamagedException;
+import io.nvlog.internal.format.ArchiveOwner;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.Superblock.ArchiveSetting;
 import io.nvlog.internal.format.SuperblockLayout;
+import io.nvlog.internal.format.Terms;
 import io.nvlog.internal.medium.Disk;
 import io.nvlog.internal.medium.Resources;
+import io.nvlog.internal.monitor.Messages;
+import io.nvlog.internal.ring.Superblocks;
+import io.nvlog.internal.store.Ownership.Standing;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether a folder is the archive of a ring. The log's identity counts, not the path. */
+/** Ties a ring that is being opened to its archive, as far as {@link Ownership} allows. */
 public final class ArchiveLink {
   private final Disk disk;
   private final Path file;
   private final OpenOptions options;
   private final @Nullable Path named;
+  private Standing standing = Standing.OWNER;
 
   /** Prepares to link the ring in a file to the archive that the options name, if any. */
   public ArchiveLink(Disk disk, Path file, OpenOptions options) throws IOException {
@@ -74,34 +83,119 @@ public final class ArchiveLink {
       throw new ArchiveMismatchException(
           file, "the log has its archive in " + recorded + "; name it with archiveTo");
     }
-    Path folder = named == null ? block.archive().path(file) : named;
+    Ownership ownership = new Ownership(disk, file, block);
+    Path folder = named == null ? ownership.locate() : named;
     if (!disk.exists(Archive.identityFile(folder))) {
       return start(block, folder, resources);
     }
-    claim(folder, resources);
-    Archive archive = Archive.find(disk, folder).orElseThrow(() -> notTheArchive(folder, recorded));
-    if (!archive.identity().equals(block.identity())) {
-      throw notTheArchive(folder, recorded);
+    if (!options.readOnly()) {
+      // First as a reader, since a writer's lock file would go into what may be another's folder.
+      try (var _ = disk.claim(Archive.identityFile(folder), true)) {
+        judge(ownership, block, folder);
+      }
+      claim(folder, resources);
     }
-    // The stable LSN is persisted before a segment is, so the archive cannot be ahead of it.
-    if (archive.endLsn(0) > block.stableLsn()) {
-      throw new ArchiveMismatchException(
-          file,
-          "the archive in %s reaches LSN %d, but the ring only %d; the ring is an old copy"
-              .formatted(folder, archive.endLsn(0), block.stableLsn()));
+    Archive archive = judge(ownership, block, folder);
+    if (archive.hasSegmentAcross(block.headLsn())) {
+      throw new LogDamagedException(
+          archive.fileOf(block.headLsn()),
+          block.headLsn(),
+          "the segment goes on where the ring starts, so it is too long or another copy's");
     }
     archive.requireRange(block.checkpoint().retainedLsn(), block.headLsn());
     return archive;
   }
 
-  /** The ring is created first, so a log that has archived nothing may have no archive yet. */
+  /** A reader changes nothing, so it may name the archive of any copy of its log. */
+  private Archive judge(Ownership ownership, Superblock block, Path folder) throws IOException {
+    Archive archive =
+        Archive.find(creating(), folder)
+            .filter(found -> found.identity().equals(block.identity()))
+            .orElseThrow(() -> notTheArchive(folder, block.archive().folder()));
+    // The stable LSN is persisted before a segment is, so the archive cannot be ahead of it.
+    if (archive.endLsn(0) > block.stableLsn()) {
+      throw new ArchiveMismatchException(
+          file,
+          ("the archive in %s reaches LSN %d, but the ring only %d; the ring is an old copy. To"
+                  + " adopt it, name a copy of the archive from the same time; if the newer ring is"
+                  + " lost, run `nvlog salvage` on the archive")
+              .formatted(folder, archive.endLsn(0), block.stableLsn()));
+    }
+    if (!options.readOnly()) {
+      standing = ownership.standing(folder, archive.owner());
+    }
+    return archive;
+  }
+
+  /** Tells whether the archive that was attached, if any, is provably this ring's. */
+  public boolean isProven() {
+    return standing == Standing.OWNER;
+  }
+
+  /**
+   * Records on both sides that the archive is this ring's, and clears it of what a crash left. The
+   * ring learns of a new term first and forgets the old one last, so they match after any crash.
+   */
+  public void takeOver(Archive archive, Superblocks superblocks, RandomGenerator random)
+      throws IOException {
+    ArchiveOwner old = archive.owner();
+    var owner =
+        new ArchiveOwner(
+            old == null ? 0 : old.term(), file.toString(), archive.folder().toString());
+    if (!owner.equals(old)) {
+      Terms changing = new Terms(random.nextLong(), owner.term());
+      superblocks.update(changing::storedIn);
+      owner = new ArchiveOwner(changing.current(), owner.ring(), owner.folder());
+      if (!assign(archive, owner)) {
+        tidy(archive, superblocks.current());
+        return;
+      }
+    }
+    tidy(archive, superblocks.current());
+    Terms settled = new Terms(owner.term(), owner.term());
+    if (!Terms.of(superblocks.current()).equals(Optional.of(settled))) {
+      superblocks.update(settled::storedIn);
+    }
+  }
+
+  /** A full disk must not keep a log shut, since a checkpoint may be the only way to free it. */
+  private boolean assign(Archive archive, ArchiveOwner owner) throws IOException {
+    boolean established = disk.exists(Archive.identityFile(archive.folder()));
+    try {
+      archive.assignTo(owner);
+      return true;
+    } catch (IOException e) {
+      if (!established) {
+        throw e;
+      }
+      Messages.log(Level.WARNING, file, "cannot record its place in the archive this time", e);
+      return false;
+    }
+  }
+
+  private void tidy(Archive archive, Superblock block) throws IOException {
+    archive.deleteLeftovers(block.headLsn());
+    archive.deleteBelow(block.start().frameLsn());
+    disk.syncFolder(archive.folder());
+  }
+
+  /**
+   * What the archive creates is as accessible as the ring. A device's mode says nothing of that.
+   */
+  private Disk creating() throws IOException {
+    return disk.isDevice(file) ? disk : disk.like(file);
+  }
+
+  /** The ring is created first, so a crash may have left it with no archive yet. */
   private @Nullable Archive start(Superblock block, Path folder, Resources resources)
       throws IOException {
     String recorded = block.archive().folder();
     if (!folder.toString().equals(recorded)) {
       throw notTheArchive(folder, recorded);
     }
-    if (block.headLsn() > Superblock.FIRST_LSN || Archive.hasFiles(disk, folder)) {
+    if (block.headLsn() > Superblock.FIRST_LSN
+        || Terms.of(block).filter(Terms::settled).isPresent()
+        || Archive.hasFiles(disk, folder)) {
       throw new LogDamagedException(
           Archive.identityFile(folder),
           block.checkpoint().retainedLsn(),
@@ -110,19 +204,17 @@ public final class ArchiveLink {
     if (options.readOnly()) {
       return null;
     }
-    disk.createFolder(folder);
+    creating().createFolder(folder);
     claim(folder, resources);
     if (Archive.hasFiles(disk, folder)) {
       throw notTheArchive(folder, recorded); // another new log was quicker
     }
-    return Archive.empty(disk, folder, block.identity());
+    return Archive.empty(creating(), folder, block.identity());
   }
 
   /** A copy of the ring names the same archive, and must not write to it at the same time. */
   private void claim(Path folder, Resources resources) throws IOException {
-    if (!options.readOnly()) {
-      resources.add(disk.claim(Archive.identityFile(folder), false));
-    }
+    resources.add(disk.claim(Archive.identityFile(folder), false)).requireReplaceable();
   }
 
   private ArchiveMismatchException notTheArchive(Path folder, String recorded) {

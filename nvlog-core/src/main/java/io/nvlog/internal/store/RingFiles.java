@@ -125,7 +125,8 @@ public final class RingFiles {
       throw new LogFormatException(
           file,
           device.size() == 0
-              ? "the file is empty, and so is not a log; delete it to create one there"
+              ? "the file is empty, and so is not a log; delete it to create one there, or, for a"
+                  + " bind mount, create the log first and mount that"
               : "this is not an nvlog file");
     }
     Header header = decodeSettled(file, device, bytes);

@@ -52,6 +52,7 @@ final class InfoCommand extends LogCommand {
     sheet.print(terminal, json);
 
     Findings findings = new Findings(terminal, json);
+    printSubscriptions(subject.block(), findings);
     for (LsnRange jump : subject.block().jumps().ranges()) {
       findings.print(
           new Json("jump").with("fromLsn", jump.fromLsn()).with("toLsn", jump.toLsn()),
@@ -65,6 +66,25 @@ final class InfoCommand extends LogCommand {
       }
     }
     return findings.exitCode();
+  }
+
+  private static void printSubscriptions(Superblock block, Findings findings) throws IOException {
+    for (var subscription : block.subscriptions().entrySet()) {
+      long position = subscription.getValue();
+      boolean invalidated = position < block.start().position();
+      long lag = Math.max(0, block.jumps().distance(position, block.stableLsn()));
+      findings.print(
+          new Json("subscription")
+              .with("name", subscription.getKey())
+              .with("position", position)
+              .with("lagBytes", lag)
+              .with("invalidated", invalidated),
+          "subscription: \"%s\" is at LSN %d, %s"
+              .formatted(
+                  subscription.getKey(),
+                  position,
+                  invalidated ? "and was invalidated" : Amounts.bytes(lag) + " behind"));
+    }
   }
 
   private static String describe(State state) {
@@ -92,7 +112,7 @@ final class InfoCommand extends LogCommand {
                     Amounts.bytes(used),
                     100 * used / block.capacity()));
     if (subject.archive() == null) {
-      sheet.line("archive", "none");
+      sheet.line("archive", block.archive().exists() ? "not found" : "none");
     } else {
       sheet
           .add("archive", "archive", subject.archive())

@@ -7,10 +7,12 @@ import io.nvlog.cli.inspect.Walk;
 import io.nvlog.cli.output.Amounts;
 import io.nvlog.cli.output.Json;
 import io.nvlog.cli.output.Terminal;
+import io.nvlog.cli.salvage.Backlog;
 import io.nvlog.cli.salvage.NewLog;
 import io.nvlog.cli.salvage.Plan;
 import io.nvlog.error.LogDamagedException;
 import io.nvlog.error.LogLockedException;
+import io.nvlog.internal.format.LogStart;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.medium.Disk;
 import io.nvlog.internal.recovery.Fate;
@@ -26,7 +28,7 @@ import picocli.CommandLine.Parameters;
     name = "salvage",
     header = "Copies the whole transactions to a new log, and lists what is lost.",
     description =
-        "The new log has the same LSNs, checkpoint and checkpoint state. The original is only"
+        "The new log has the same LSNs, checkpoint and subscriptions. The original is only"
             + " read, and no file is overwritten.",
     footerHeading = "%nExamples:%n",
     footer = {
@@ -86,9 +88,17 @@ final class SalvageCommand extends LogCommand {
     Findings findings = new Findings(terminal, json);
     findings.problemsOf(subject);
     try (Walk walk = new Walk(subject, meter)) {
-      long startLsn = walk.startFor(fromLsn, subject.block().checkpoint().retainedLsn());
+      LogStart needed = Backlog.start(subject);
+      long startLsn = walk.startFor(fromLsn, needed.frameLsn());
+      long position =
+          startLsn > needed.frameLsn() ? Math.max(startLsn, needed.position()) : needed.position();
       boolean cuts = stopAtDamage || subject.derby().isPresent();
-      Plan plan = new Plan(subject, startLsn, cuts, new PrintedLosses(subject, findings));
+      Plan plan =
+          new Plan(
+              subject,
+              new LogStart(position, startLsn),
+              cuts,
+              new PrintedLosses(subject, findings));
       findings.cacheLoss(subject, walk.run("checking", startLsn, plan));
       explain(subject, plan, findings);
       terminal.flush(); // no log is written unless the list of its losses was
@@ -100,6 +110,13 @@ final class SalvageCommand extends LogCommand {
   private static void explain(Subject subject, Plan plan, Findings findings) throws IOException {
     if (plan.checkpointLsn() > subject.block().checkpoint().lsn()) {
       findings.note("as asked, all before LSN " + plan.startLsn() + " is left out");
+    }
+    for (var subscription : subject.block().subscriptions().entrySet()) {
+      if (subscription.getValue() < plan.start().position()) {
+        findings.note(
+            "the subscription \"%s\" is invalidated, as the new log starts after its position"
+                .formatted(subscription.getKey()));
+      }
     }
     if (subject.state() == Subject.State.ARCHIVE) {
       findings.note(

@@ -87,7 +87,7 @@ final class VerifyCommand extends LogCommand {
     }
     long damageEndLsn = findings.damageEndLsn();
     if (damageEndLsn > 0 && damageEndLsn <= subject.block().checkpoint().retainedLsn()) {
-      findings.note("every damaged range is in archived history that recovery does not read");
+      findings.note("every damaged range is in older history, which recovery does not read");
     }
   }
 

@@ -218,6 +218,25 @@ class ReadingTest {
   }
 
   @Test
+  void aCopyIsNeverCheckedWithTheOriginalsArchive(@TempDir Path backup) throws IOException {
+    Sample.archived(ring, archive, "a", "b");
+    Path copy = Files.copy(ring, Logs.ring(backup));
+    assertThat(Tool.run("verify", copy).exits(1).out())
+        .contains("no archive was read, because this is a copy of", "0 records");
+
+    Path copiedArchive = Files.createDirectory(Logs.archive(backup));
+    for (String name : archive.toFile().list()) {
+      Files.copy(archive.resolve(name), copiedArchive.resolve(name));
+    }
+    assertThat(Tool.run("verify", copy).exits(0).out()).contains("2 records");
+    Path harmed = Sample.segments(copiedArchive).getLast();
+    RingBytes.flip(harmed, 64 + 40);
+    assertThat(Tool.run("verify", "--json", copy).exits(1).one("damaged"))
+        .containsEntry("file", harmed.toRealPath().toString());
+    Tool.run("verify", ring).exits(0);
+  }
+
+  @Test
   void readingLeavesEveryByteAndEveryEntryAsItWas() throws IOException {
     Path crashed = folder.resolve("crashed");
     Path damaged = folder.resolve("damaged");

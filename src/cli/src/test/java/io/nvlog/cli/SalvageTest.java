@@ -1,20 +1,28 @@
 package io.nvlog.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.nvlog.LogRecord;
 import io.nvlog.NvLog;
+import io.nvlog.NvLogBuilder;
+import io.nvlog.RecordHandler;
+import io.nvlog.Subscription;
 import io.nvlog.Transaction;
 import io.nvlog.derby.internal.label.RingLabel;
 import io.nvlog.engine.AriesHandler;
 import io.nvlog.engine.AriesLog;
+import io.nvlog.error.LogTruncatedException;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.medium.Host;
 import io.nvlog.testing.Logs;
 import io.nvlog.testing.RingBytes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -22,7 +30,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SalvageTest {
   @TempDir Path folder;
@@ -209,7 +221,72 @@ class SalvageTest {
     assertThat(verify.all("trimmed")).isEqualTo(run.all("trimmed"));
     assertThat(verify.one("summary")).containsEntry("committed", 1);
     assertThat(run.out()).contains("what only the ring had");
-    assertThat(Sample.texts(rescued)).containsExactly("whole");
+
+    List<String> replayed = new ArrayList<>();
+    RecordHandler handler = record -> replayed.add(Logs.text(record));
+    long firstLsn =
+        catchThrowableOfType(
+                LogTruncatedException.class,
+                () -> NvLog.replayArchive(archive, 0, Long.MAX_VALUE, handler))
+            .firstLsn();
+    NvLog.replayArchive(archive, firstLsn, Long.MAX_VALUE, handler);
+    assertThat(Sample.texts(rescued)).isEqualTo(replayed).containsExactly("whole");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aSubscriptionBehindTheCheckpointKeepsItsBacklog(boolean archived) throws Exception {
+    NvLogBuilder builder = Sample.builder(ring);
+    NvLogBuilder next = Sample.builder(rescued);
+    if (archived) {
+      builder.archiveTo(Logs.archive(folder)).keepArchive(true);
+      next.archiveTo(elsewhere.resolve("rescued-archive"));
+    }
+    try (NvLog log = builder.open()) {
+      log.append(Logs.bytes("billed"));
+    }
+    long[] lsns;
+    try (NvLog log = builder.open();
+        Subscription billing = log.subscribe("billing")) {
+      billing.poll(Duration.ZERO, _ -> {});
+      billing.acknowledge();
+      lsns = Sample.append(log, "a", "b", "c");
+      log.checkpoint(log.endLsn());
+      log.append(Logs.bytes("d"));
+    }
+    assertThat(Tool.run("info", "--json", ring).exits(0).one("subscription"))
+        .containsEntry("name", "billing")
+        .containsEntry("lagBytes", 256);
+    if (!archived) {
+      Sample.harm(ring, lsns[1]);
+    }
+    Tool.run("verify", ring).exits(archived ? 0 : 1);
+    Tool.run("salvage", "--stop-at-damage", ring, rescued).exits(archived ? 0 : 1);
+    assertThat(Tool.run("dump", rescued).out()).doesNotContain("billed");
+    List<String> billed = new ArrayList<>();
+    try (NvLog log = next.open();
+        Subscription billing = log.subscribe("billing")) {
+      assertThat(Logs.replayedTexts(log)).containsExactly("d");
+      for (int poll = 0; poll < 4; poll++) {
+        billing.poll(Duration.ZERO, record -> billed.add(Logs.text(record)));
+      }
+      billing.acknowledge();
+      log.checkpoint(log.endLsn());
+    }
+    assertThat(String.join("", billed)).isEqualTo(archived ? "abcd" : "acd");
+    Tool.run("verify", rescued).exits(0);
+    assertThat(Tool.run("salvage", "--from", lsns[2], ring, elsewhere.resolve("later")).out())
+        .contains("\"billing\" is invalidated");
+  }
+
+  @Test
+  @EnabledOnOs({OS.LINUX, OS.MAC})
+  void theNewLogIsAsAccessibleAsTheOriginal() throws IOException {
+    Sample.singles(ring, "a");
+    Files.setPosixFilePermissions(ring, PosixFilePermissions.fromString("rw-rw----"));
+    Tool.runOn(Host.system().disk(), "salvage", ring, rescued).exits(0);
+    assertThat(Files.getPosixFilePermissions(rescued))
+        .isEqualTo(Files.getPosixFilePermissions(ring));
   }
 
   @Test

@@ -8,9 +8,11 @@ import io.nvlog.error.LogLockedException;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.format.SuperblockLayout.Header;
+import io.nvlog.internal.format.Terms;
 import io.nvlog.internal.medium.Disk;
 import io.nvlog.internal.recovery.HoleRule;
 import io.nvlog.internal.store.Archive;
+import io.nvlog.internal.store.Ownership;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -90,7 +92,7 @@ final class RingSurvey {
 
   private @Nullable Path archiveOf(Superblock block, @Nullable Path moved) throws IOException {
     if (block.archive().exists()) {
-      return moved == null ? block.archive().path(file) : moved;
+      return moved == null ? locateArchive(block) : moved;
     }
     if (moved != null) {
       throw new ArchiveMismatchException(file, "the log has no archive, so leave out --archive");
@@ -98,9 +100,20 @@ final class RingSurvey {
     return null;
   }
 
+  /** A copy of a ring names the original's archive, which says nothing about the copy. */
+  private @Nullable Path locateArchive(Superblock block) throws IOException {
+    try {
+      return Ownership.locate(disk, file, block);
+    } catch (ArchiveMismatchException e) {
+      String reason = String.valueOf(e.getMessage()).replace(disk.resolve(file) + ": ", "");
+      problems.add(new Problem(file, "no archive was read, because " + reason));
+      return null;
+    }
+  }
+
   private Subject describe(State state, Header header, @Nullable Path folder) throws IOException {
     Superblock block = header.superblock();
-    long startLsn = block.checkpoint().retainedLsn();
+    long startLsn = block.start().frameLsn();
     long endLsn = state == State.CRASHED ? header.limit() : block.stableLsn();
     List<Extent> extents = new ArrayList<>();
     int segments = 0;
@@ -108,11 +121,15 @@ final class RingSurvey {
       ArchiveSurvey archive = ArchiveSurvey.ofFolder(disk, folder, block.identity());
       checkArchive(archive, folder, state, block);
       if (block.archive().keep()) {
-        startLsn = Math.min(startLsn, archive.startLsn(block.headLsn()));
+        // It may have been trimmed by hand, but only of what recovery does not need.
+        long firstLsn = archive.startLsn(block.headLsn());
+        startLsn = Math.max(startLsn, Math.min(firstLsn, block.checkpoint().retainedLsn()));
       }
       extents.addAll(
           Extents.cover(archive.extents(), block.jumps(), startLsn, block.headLsn(), folder));
       segments = archive.segments();
+    } else {
+      extents.addAll(Extents.cover(List.of(), block.jumps(), startLsn, block.headLsn(), file));
     }
     extents.addAll(Extents.ofRing(file, size, block, endLsn));
     return new Subject(
@@ -143,7 +160,10 @@ final class RingSurvey {
   private void checkArchive(ArchiveSurvey archive, Path folder, State state, Superblock block)
       throws IOException {
     problems.addAll(archive.problems());
-    if (block.headLsn() > Superblock.FIRST_LSN && !Archive.hasFiles(disk, folder)) {
+    boolean established =
+        block.headLsn() > Superblock.FIRST_LSN
+            || Terms.of(block).filter(Terms::settled).isPresent();
+    if (established && !Archive.hasFiles(disk, folder)) {
       problems.add(
           new Problem(
               folder, "the archive is missing; mount it, or name its place with --archive"));

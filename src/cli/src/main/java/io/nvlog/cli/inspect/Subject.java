@@ -122,9 +122,6 @@ public record Subject(
       return extent.absence() == null && !disk.exists(extent.file()) ? extent.toLsn() : lsn;
     }
     Superblock now = new RingSurvey(disk, path).readHeader().superblock();
-    if (lsn >= block().headLsn()) {
-      return now.headLsn();
-    }
-    return now.archive().keep() || block().archive().keep() ? lsn : now.checkpoint().retainedLsn();
+    return lsn >= block().headLsn() ? now.headLsn() : now.start().frameLsn();
   }
 }

@@ -38,9 +38,14 @@ public final class NewLog {
   private final Path file;
   private final @Nullable Path archive;
 
-  private NewLog(Subject original, Path file, @Nullable Path archive) {
+  private NewLog(Subject original, Path file, @Nullable Path archive) throws IOException {
     this.original = original;
-    this.disk = original.disk();
+    // Whoever runs the tool, the log's owner has to be able to open what it makes.
+    Path model =
+        Files.isDirectory(original.path())
+            ? Archive.identityFile(original.path())
+            : original.path();
+    this.disk = Files.isRegularFile(model) ? original.disk().like(model) : original.disk();
     this.file = file;
     this.archive = archive;
   }
@@ -136,7 +141,9 @@ public final class NewLog {
         .withCheckpoint(
             new Checkpoint(plan.checkpointLsn(), plan.startLsn(), old.checkpoint().state()))
         .withHead(plan.startLsn())
-        .withStable(original.endLsn());
+        .withStable(original.endLsn())
+        .withSubscriptions(old.subscriptions())
+        .withStart(plan.start());
   }
 
   /** The library's own recovery has to agree with the plan. */

@@ -5,6 +5,7 @@ import io.nvlog.cli.inspect.Subject;
 import io.nvlog.cli.inspect.Walk;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameType;
+import io.nvlog.internal.format.LogStart;
 import io.nvlog.internal.recovery.Fate;
 import io.nvlog.internal.recovery.Fate.Ending;
 import io.nvlog.internal.recovery.Fate.Integrity;
@@ -20,7 +21,7 @@ import java.util.Set;
  *  whole, and committed or aborted                 kept         no
  *  whole and unfinished                            kept (*)     no
  *  broken, or began before the start               left out     if it commits at or after the
- *                                                               checkpoint, or has updates
+ *                                                               start, or has updates
  *  ... but began earlier and is done with by then  kept         no
  *  in doubt                                        left out     yes
  *
@@ -34,7 +35,7 @@ public final class Plan implements Walk.Listener {
   private static final long NO_CUT = Long.MAX_VALUE;
 
   private final Subject subject;
-  private final long startLsn;
+  private final LogStart start;
   private final boolean cutsAtDamage;
   private final Losses losses;
 
@@ -57,9 +58,9 @@ public final class Plan implements Walk.Listener {
   }
 
   /** Plans a log that starts at a frame boundary, once a walk from there has told it all. */
-  public Plan(Subject subject, long startLsn, boolean cutsAtDamage, Losses losses) {
+  public Plan(Subject subject, LogStart start, boolean cutsAtDamage, Losses losses) {
     this.subject = subject;
-    this.startLsn = startLsn;
+    this.start = start;
     this.cutsAtDamage = cutsAtDamage;
     this.losses = losses;
   }
@@ -78,7 +79,10 @@ public final class Plan implements Walk.Listener {
     if (flaw.kind() == Flaw.Kind.OVERTAKEN) {
       throw new IOException(flaw.file() + ": a writer is changing the log; stop it first");
     }
-    if (cutsAtDamage && flaw.kind() == Flaw.Kind.DAMAGED) {
+    // What only a subscription needs is in the checkpoint already, so later commits may build on
+    // it.
+    boolean recovered = flaw.toLsn() > subject.block().checkpoint().retainedLsn();
+    if (cutsAtDamage && recovered && flaw.kind() == Flaw.Kind.DAMAGED) {
       cutLsn = Math.min(cutLsn, flaw.fromLsn());
     }
     losses.flaw(flaw);
@@ -86,21 +90,21 @@ public final class Plan implements Walk.Listener {
 
   @Override
   public void transaction(Fate fate) throws IOException {
-    boolean needed = fate.ending() == Ending.COMMITTED && fate.lastLsn() >= checkpointLsn();
+    boolean needed = fate.ending() == Ending.COMMITTED && fate.lastLsn() >= start.position();
     boolean inDoubt = fate.ending() == Ending.IN_DOUBT;
     if (fate.id() >= cutLsn) {
       behindCut += needed ? 1 : 0;
     } else if (isCut() && (fate.lastLsn() >= cutLsn || inDoubt)) {
       // What it wrote before the cut stays to be undone, if all of that is there. But the pages
       // have the outcome of one that ended below the checkpoint, and an undo would split that.
-      if (fate.id() < startLsn || (!inDoubt && fate.lastLsn() < checkpointLsn())) {
+      if (fate.id() < startLsn() || (!inDoubt && fate.lastLsn() < checkpointLsn())) {
         leftOut.add(fate.id());
       }
       if (needed || inDoubt) {
         losses.transaction(fate);
       }
     } else if (!inDoubt && isComplete(fate, needed)) {
-      kept += needed ? 1 : 0;
+      kept += needed && fate.lastLsn() >= checkpointLsn() ? 1 : 0;
     } else {
       leftOut.add(fate.id());
       if (needed || inDoubt || fate.hasUpdates()) {
@@ -130,14 +134,22 @@ public final class Plan implements Walk.Listener {
 
   /** Returns the first LSN of the new log. */
   public long startLsn() {
-    return startLsn;
+    return start.frameLsn();
+  }
+
+  /**
+   * Returns how far back the new log can be read, which subscriptions may put before the
+   * checkpoint.
+   */
+  public LogStart start() {
+    return start;
   }
 
   /** Returns the checkpoint of the new log. It moves only for a later start. */
   public long checkpointLsn() {
     var checkpoint = subject.block().checkpoint();
-    return startLsn > checkpoint.retainedLsn()
-        ? Math.max(startLsn, checkpoint.lsn())
+    return startLsn() > checkpoint.retainedLsn()
+        ? Math.max(startLsn(), checkpoint.lsn())
         : checkpoint.lsn();
   }
 

@@ -166,6 +166,20 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
   void archiveNow() throws IOException;
 
   /**
+   * Backs the log up to a folder, which is created if need be, while writers go on. The backup has
+   * every commit that was acknowledged before this call and is not freed yet, the checkpoint with
+   * its state, and the subscriptions. It is on stable storage on return, and {@link
+   * NvLogBuilder#restoreFrom} needs no other file. If the folder has earlier backups of this log,
+   * only what is new is copied, and they stay good whatever becomes of this one.
+   *
+   * @return the highest LSN that the backup covers
+   * @throws io.nvlog.error.BackupMismatchException if the folder has backups of another log
+   * @throws io.nvlog.error.LogLockedException if another backup is writing to the folder
+   * @throws LogDamagedException if the log is damaged, or a file of an earlier backup is missing
+   */
+  long backupTo(Path folder) throws IOException;
+
+  /**
    * Gives the handler the records of every transaction that committed at or after the checkpoint
    * and before this call: whole transactions, in commit order, less what they rolled back.
    *

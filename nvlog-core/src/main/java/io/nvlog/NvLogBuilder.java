@@ -13,6 +13,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Set;
 
 /**
@@ -96,6 +97,32 @@ public sealed interface NvLogBuilder permits BuilderImpl {
 
   /** Adds a delay of up to a second to every fence of {@link Medium#EMULATED_PMEM}. */
   NvLogBuilder emulatedWriteLatency(Duration latency);
+
+  /**
+   * Makes {@link #open} create the log from the newest backup that {@link NvLog#backupTo} wrote to
+   * a folder. It refuses a file that exists, and a backup that is damaged or incomplete, and a
+   * failure leaves no file behind.
+   *
+   * <p>The restored log has a new {@link NvLog#id()}, and an archive only if {@link #archiveTo}
+   * names an empty folder. The capacity, and whether an archive is kept, default to the original's.
+   * Records keep their LSNs. New ones start far higher, so that a position from the history after
+   * the backup gets {@link io.nvlog.error.PositionDiscardedException}.
+   */
+  NvLogBuilder restoreFrom(Path folder);
+
+  /**
+   * As {@link #restoreFrom(Path)}, with the commits up to and including an LSN, and the newest
+   * checkpoint before them that a backup recorded. If the folder does not have all that takes,
+   * {@link #open} throws an {@link IllegalArgumentException} that names the LSNs which work.
+   */
+  NvLogBuilder restoreFrom(Path folder, long lastLsn);
+
+  /**
+   * As {@link #restoreFrom(Path, long)}, with the commits that are known to have been made by a
+   * time. Commit times are approximate, so the last few may be left out. The time must not be after
+   * the newest backup.
+   */
+  NvLogBuilder restoreFrom(Path folder, Instant time);
 
   /**
    * Creates the log, or opens and recovers it. What it recovers is on stable storage when this

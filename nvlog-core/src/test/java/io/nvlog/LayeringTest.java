@@ -16,7 +16,16 @@ import org.junit.jupiter.api.Test;
 class LayeringTest {
   private static final List<String> TOP_DOWN =
       List.of(
-          "log", "recovery", "store", "persist", "ring", "format", "medium", "libpmem", "monitor");
+          "log",
+          "backup",
+          "recovery",
+          "store",
+          "persist",
+          "ring",
+          "format",
+          "medium",
+          "libpmem",
+          "monitor");
   private static final Pattern INTERNAL = Pattern.compile("io\\.nvlog\\.internal\\.(\\w+)");
 
   @Test

@@ -168,6 +168,19 @@ public final class Frame {
     return whole ? Bytes.getLong(bytes, GAP_MARKER_LENGTH) : 0;
   }
 
+  /**
+   * Makes a whole frame or marker of another log one of this log, at the same LSN.
+   *
+   * @return how far on the next one starts, unless this is a jump
+   */
+  public long adopt(byte[] bytes, int at, Frame other) {
+    long stamp = Bytes.getLong(bytes, at + STAMP);
+    long distance = Integer.toUnsignedLong(Bytes.getInt(bytes, at + DISTANCE));
+    int checksum = Bytes.getInt(bytes, at + CHECK) ^ mix(stamp, distance);
+    putStamp(bytes, at, stamp ^ other.salt ^ salt, distance, checksum);
+    return lsn(bytes, at) < 0 ? Math.max(1, distance) * LINE : footprint(bytes, at);
+  }
+
   /** Returns the LSN that a frame's stamp claims. */
   public long lsn(byte[] bytes, int at) {
     return Bytes.getLong(bytes, at + STAMP) ^ salt;

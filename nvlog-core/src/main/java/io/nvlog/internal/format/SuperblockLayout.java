@@ -83,7 +83,9 @@ public final class SuperblockLayout {
   /** The most bytes in an archive's path. */
   public static final int MAX_PATH_LENGTH = LIMIT_OFFSET - PATH;
 
-  private static final long MAX_LSN = Long.MAX_VALUE / 2;
+  /** The highest LSN at which a ring may start. */
+  public static final long MAX_LSN = Long.MAX_VALUE / 2;
+
   private static final List<AtHole> AT_HOLE_CODES =
       List.of(
           AtHole.CLOSED,
@@ -210,7 +212,7 @@ public final class SuperblockLayout {
     return limit >= block.stableLsn() && limit <= block.ringStart() + block.capacity() ? limit : -1;
   }
 
-  private static @Nullable Superblock decode(Path file, byte[] copy) throws LogFormatException {
+  static @Nullable Superblock decode(Path file, byte[] copy) throws LogFormatException {
     if (!hasMagic(copy) || Bytes.getInt(copy, CRC) != fieldsChecksum(copy)) {
       return null;
     }

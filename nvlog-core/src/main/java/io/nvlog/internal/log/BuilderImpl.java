@@ -10,6 +10,8 @@ import io.nvlog.NvLog;
 import io.nvlog.NvLogBuilder;
 import io.nvlog.OpenMode;
 import io.nvlog.RecoveryReport;
+import io.nvlog.internal.backup.Restore;
+import io.nvlog.internal.backup.RestoreTarget;
 import io.nvlog.internal.medium.Host;
 import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.monitor.Events;
@@ -25,6 +27,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +49,7 @@ public final class BuilderImpl implements NvLogBuilder {
   private long maxArchiveBytes = Long.MAX_VALUE;
   private long maxArchiveMillis = Long.MAX_VALUE;
   private long maxSubscriptionLag = Long.MAX_VALUE;
+  private Restore.@Nullable Request restore;
   private double checkpointFraction;
   private @Nullable CheckpointListener checkpointListener;
   private Duration fullTimeout = Duration.ofSeconds(10);
@@ -167,11 +171,41 @@ public final class BuilderImpl implements NvLogBuilder {
   }
 
   @Override
+  public NvLogBuilder restoreFrom(Path folder) {
+    return restore(new Restore.Request(folder, new RestoreTarget.End()));
+  }
+
+  @Override
+  public NvLogBuilder restoreFrom(Path folder, long lastLsn) {
+    return restore(new Restore.Request(folder, new RestoreTarget.Lsn(lastLsn)));
+  }
+
+  @Override
+  public NvLogBuilder restoreFrom(Path folder, Instant time) {
+    return restore(
+        new Restore.Request(folder, new RestoreTarget.Time(requireNonNull(time, "time"))));
+  }
+
+  /** As {@link #restoreFrom}, for a caller that shows progress. */
+  public NvLogBuilder restore(Restore.Request request) {
+    restore = request;
+    return this;
+  }
+
+  @Override
   public NvLog open() throws IOException {
     checkCombination();
-    var options =
-        new OpenOptions(
-            file, openMode, capacity, medium, writeLatency.toNanos(), archive, keepArchive);
+    return restore == null
+        ? open(options(openMode))
+        : Restore.run(host, options(openMode), restore, () -> open(options(OpenMode.OPEN_ONLY)));
+  }
+
+  private OpenOptions options(OpenMode mode) {
+    return new OpenOptions(
+        file, mode, capacity, medium, writeLatency.toNanos(), archive, keepArchive);
+  }
+
+  private NvLog open(OpenOptions options) throws IOException {
     var runOptions =
         new RunOptions(
             options.readOnly(),

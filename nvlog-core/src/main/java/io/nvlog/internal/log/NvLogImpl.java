@@ -14,6 +14,7 @@ import io.nvlog.RecoveryReport;
 import io.nvlog.Subscription;
 import io.nvlog.Transaction;
 import io.nvlog.error.TooLargeException;
+import io.nvlog.internal.backup.BackupProgress;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.medium.Device;
 import io.nvlog.internal.ring.Superblocks;
@@ -131,6 +132,11 @@ public final class NvLogImpl implements NvLog {
       throw new IllegalStateException(file() + " has no archive");
     }
     running.truncation.archiveUpTo(endLsn());
+  }
+
+  @Override
+  public long backupTo(Path folder) throws IOException {
+    return RunningBackup.take(running, folder, BackupProgress.NONE).point().endLsn() - 1;
   }
 
   @Override

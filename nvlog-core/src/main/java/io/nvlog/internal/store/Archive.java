@@ -316,6 +316,11 @@ public final class Archive {
   }
 
   private Path file(long fromLsn) {
+    return segmentFile(folder, fromLsn);
+  }
+
+  /** Returns the file in a folder for the segment that starts at an LSN. */
+  public static Path segmentFile(Path folder, long fromLsn) {
     return folder.resolve(HexFormat.of().toHexDigits(fromLsn) + ".nvseg");
   }
 }

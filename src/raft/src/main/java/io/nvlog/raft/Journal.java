@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Changes of any length, in batches. A batch is one transaction, so it costs one sync, and a crash
- * leaves all of it or none. Not thread-safe.
+ * leaves all of it or none. An {@link io.nvlog.Batch} would not do, since a snapshot may pass its
+ * limit, and the store needs each change's LSN before the commit. Not thread-safe.
  *
  * <p>A change is cut into records that fit in the smallest ring. It counts once its last record is
  * there, so an append that fails halfway has nothing to take back.

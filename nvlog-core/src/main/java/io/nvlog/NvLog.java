@@ -8,6 +8,7 @@ import io.nvlog.error.NotWrittenException;
 import io.nvlog.error.TooLargeException;
 import io.nvlog.internal.log.Administration;
 import io.nvlog.internal.log.BuilderImpl;
+import io.nvlog.internal.log.FollowerImpl;
 import io.nvlog.internal.log.NvLogImpl;
 import io.nvlog.internal.medium.Host;
 import java.io.Closeable;
@@ -79,6 +80,19 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
   static long replayArchive(Path folder, long fromLsn, long lastLsn, RecordHandler handler)
       throws IOException {
     return new Administration(Host.system()).replayArchive(folder, fromLsn, lastLsn, handler);
+  }
+
+  /**
+   * Follows a log that another process writes, as {@link #tail} does. It needs only read
+   * permission, and goes on when that process closes the log, crashes or opens it again. The writer
+   * does not know of it, and keeps nothing for it.
+   *
+   * @param position a saved {@link LogTail#position()}, or 0 for the oldest that is there
+   * @throws LogTruncatedException if the log has freed what follows the position
+   * @throws IllegalArgumentException if the position is far beyond the end of the log
+   */
+  static LogTail follow(Path file, long position) throws IOException {
+    return FollowerImpl.open(Host.system(), file, position);
   }
 
   /** Commits a transaction of one record, and returns its LSN once it is durable. */

@@ -44,8 +44,8 @@ public sealed interface NvLogBuilder permits BuilderImpl {
 
   /**
    * Moves the older part of the log to segment files in this folder, so that neither a long
-   * transaction nor a late checkpoint fills the ring. The choice is made on creation: every later
-   * open for writing must name the same archive, which may have been moved.
+   * transaction nor a late checkpoint fills the ring. A log that has none gets one, in an empty
+   * folder. Every later open for writing must name the same archive, which may have been moved.
    */
   NvLogBuilder archiveTo(Path folder);
 

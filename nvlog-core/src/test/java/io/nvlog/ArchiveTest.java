@@ -107,7 +107,7 @@ class ArchiveTest {
     assertMismatch(small(folder).archiveTo(moved), "does not hold this log's archive");
     assertMismatch(NvLog.builder(other).archiveTo(archive(folder)), "holds the archive of one");
     NvLog.builder(other).capacity(MIB).open().close();
-    assertMismatch(NvLog.builder(other).archiveTo(moved), "created without an archive");
+    assertMismatch(NvLog.builder(other).archiveTo(archive(folder)), "has no archive yet");
 
     Files.move(archive(folder), moved);
     assertThatThrownBy(archiving(folder, Medium.PAGE_CACHE)::open)

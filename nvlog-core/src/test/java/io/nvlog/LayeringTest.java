@@ -18,6 +18,7 @@ class LayeringTest {
       List.of(
           "log",
           "backup",
+          "follow",
           "recovery",
           "store",
           "persist",

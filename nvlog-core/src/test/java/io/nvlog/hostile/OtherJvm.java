@@ -59,7 +59,7 @@ public final class OtherJvm {
   }
 
   /** Makes file permissions bind it, as they bind any user but root. */
-  OtherJvm boundByPermissions() {
+  public OtherJvm boundByPermissions() {
     return System.getProperty("user.name").equals("root")
         ? wrappedIn(
             "root needs setpriv to give up its override of file permissions",
@@ -85,7 +85,7 @@ public final class OtherJvm {
   public record Exit(int status, String output) {}
 
   /** Fails the test, with all that the JVM printed, unless the method returns. */
-  void run(Class<?> type, String method, Path argument) throws IOException {
+  public void run(Class<?> type, String method, Path argument) throws IOException {
     Exit exit = runMain(OtherJvm.class, List.of(type.getName(), method, argument.toString()));
     assertThat(exit.status()).as("%s:%n%s", method, exit.output()).isZero();
   }

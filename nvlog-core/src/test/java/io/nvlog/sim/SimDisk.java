@@ -5,6 +5,7 @@ import io.nvlog.error.LogLockedException;
 import io.nvlog.error.MediumUnavailableException;
 import io.nvlog.internal.medium.Device;
 import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.medium.Observed;
 import io.nvlog.sim.Hook.Outcome;
 import io.nvlog.sim.Step.Kind;
 import java.io.EOFException;
@@ -184,6 +185,33 @@ final class SimDisk implements Disk {
       throw new MediumUnavailableException(ring, "this storage does not take " + medium, null);
     }
     return new SimDevice(machine, storage, ring, file, medium, mapping.readOnly());
+  }
+
+  @Override
+  public Observed observe(Path ring) throws IOException {
+    SimFile file = find(ring);
+    Device device = new SimDevice(machine, storage, ring, file, Medium.PAGE_CACHE, true);
+    return new Observed() {
+      @Override
+      public Device device() {
+        return device;
+      }
+
+      @Override
+      public void sync() throws IOException {
+        device.sync(0, file.size());
+      }
+
+      @Override
+      public void flush(long offset, long length) throws IOException {
+        device.sync(offset, length);
+      }
+
+      @Override
+      public void close() throws IOException {
+        device.close();
+      }
+    };
   }
 
   private SimFile find(Path path) throws NoSuchFileException {

@@ -35,6 +35,13 @@ public record LogStart(long position, long frameLsn) {
     return block.extensions().with(TAG, section);
   }
 
+  /** Returns the start of a log whose kept archive may have been trimmed by hand to an LSN. */
+  public LogStart trimmedTo(long firstLsn, Superblock.Checkpoint checkpoint) {
+    return firstLsn <= frameLsn
+        ? this
+        : new LogStart(Math.min(Math.max(firstLsn, position), checkpoint.lsn()), firstLsn);
+  }
+
   /** Tells whether a reader that starts at an LSN would miss a commit. */
   public boolean isPast(long lsn) {
     // A position in the middle of a frame lets go of that frame, and of no commit at or after it.

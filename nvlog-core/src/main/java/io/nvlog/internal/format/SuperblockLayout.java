@@ -54,6 +54,9 @@ public final class SuperblockLayout {
   /** The bytes before the ring. */
   public static final int HEADER_LENGTH = 2 * COPY_LENGTH;
 
+  /** Where a copy has its sequence number, which every change raises. */
+  public static final int SEQUENCE = 16;
+
   /** Where a copy has its limit word, and where its fields end. */
   public static final int LIMIT_OFFSET = 4032;
 
@@ -63,7 +66,6 @@ public final class SuperblockLayout {
   private static final long MAGIC = 0x1a0a_0d47_4f4c_564eL;
   private static final int CRC = 8;
   private static final int FORMAT = 12;
-  private static final int SEQUENCE = 16;
   private static final int IDENTITY = 24;
   private static final int CAPACITY = 48;
   private static final int HEAD = 56;

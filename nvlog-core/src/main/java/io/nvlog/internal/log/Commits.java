@@ -63,6 +63,13 @@ public final class Commits implements Closeable {
     }
   }
 
+  /**
+   * Closes the archive's files until they are read again, so that deleted ones free their space.
+   */
+  void rest() throws IOException {
+    cursor.close();
+  }
+
   @Override
   public void close() throws IOException {
     chain.close();

@@ -42,6 +42,7 @@ public final class TailImpl implements LogTail {
       if (commits.visitNext(durableLsn, durableLsn, visitor)) {
         return true;
       }
+      commits.rest();
       long leftNanos = timeoutNanos - (scheduler.nanoTime() - start);
       if (leftNanos <= 0) {
         return false;

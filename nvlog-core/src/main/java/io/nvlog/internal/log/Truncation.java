@@ -150,7 +150,7 @@ final class Truncation {
         () -> {
           LogStart start = nextStart(superblocks.current().checkpoint());
           if (!start.equals(superblocks.current().start())) {
-            letGo(start, block -> block);
+            letGo(start, UnaryOperator.identity());
           }
           if (archive != null) {
             archive.deleteBelow(start.frameLsn());
@@ -264,7 +264,7 @@ final class Truncation {
     }
     persistence.awaitStable(boundLsn);
     if (superblocks.current().stableLsn() < boundLsn) {
-      superblocks.update(block -> block.withStable(boundLsn));
+      superblocks.update(old -> old.withStable(boundLsn));
     }
     ArchiveEvent event = Events.archive(status.file());
     long toLsn;
@@ -273,7 +273,10 @@ final class Truncation {
       long targetLsn =
           jumps.stopAfterFirst(fromLsn, Math.min(fromLsn + MAX_SEGMENT_LENGTH, boundLsn));
       toLsn = cursor.frameAtOrAfter(targetLsn, fromLsn, boundLsn);
-      long neededLsn = superblocks.current().checkpoint().retainedLsn();
+      Superblock block = superblocks.current();
+      // What a kept archive holds below the checkpoint, its user may have deleted.
+      long neededLsn =
+          block.archive().keep() ? block.checkpoint().retainedLsn() : block.start().frameLsn();
       requireNonNull(archive)
           .add(ring, fromLsn, fromLsn + jumps.distance(fromLsn, toLsn), neededLsn);
     } catch (IOException e) {
@@ -284,7 +287,7 @@ final class Truncation {
       event.finish(fromLsn, toLsn);
     }
     backpressure.obstacle(null);
-    moveHead(toLsn, block -> block);
+    moveHead(toLsn, UnaryOperator.identity());
     retention.reconsider();
   }
 

@@ -62,6 +62,11 @@ public interface Disk {
   /** Opens a file for reading. */
   Input open(Path file) throws IOException;
 
+  /** As {@link #open}, for a file that never changes, and is read in small pieces all over. */
+  default Input openMapped(Path file) throws IOException {
+    return open(file);
+  }
+
   /** Renames a file atomically, replacing the target. */
   void rename(Path source, Path target) throws IOException;
 
@@ -83,6 +88,9 @@ public interface Disk {
 
   /** Maps a whole ring file or device. */
   Device map(Path ring, Mapping mapping) throws IOException;
+
+  /** Maps a ring that another process may be writing, with no claim. */
+  Observed observe(Path ring) throws IOException;
 
   /** Writes a file so that a crash leaves either all of it or what was there before. */
   default void publish(Path file, long size, Content content) throws IOException {

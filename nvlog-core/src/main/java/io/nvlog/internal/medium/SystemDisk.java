@@ -2,6 +2,7 @@ package io.nvlog.internal.medium;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.nvlog.Medium;
 import io.nvlog.error.LogFormatException;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
@@ -167,6 +168,18 @@ final class SystemDisk implements Disk {
         input.close();
       }
     };
+  }
+
+  @Override
+  public Input openMapped(Path file) throws IOException {
+    return MappedInput.open(file);
+  }
+
+  @Override
+  public Observed observe(Path ring) throws IOException {
+    var reading = new Mapping(Medium.AUTO, true, 0);
+    return Resources.gather(
+        resources -> new ObservedFile((MappedDevice) resources.add(map(ring, reading))));
   }
 
   /** Opens a file that exists. */

@@ -55,13 +55,9 @@ public final class LogBytes {
   /** Returns how far back the log can be read. A kept archive may have been trimmed by hand. */
   public LogStart start() {
     Superblock block = superblocks.current();
-    LogStart start = block.start();
-    long firstLsn =
-        archive != null && block.archive().keep() ? archive.firstLsn(block.headLsn()) : 0;
-    return firstLsn <= start.frameLsn()
-        ? start
-        : new LogStart(
-            Math.min(Math.max(firstLsn, start.position()), block.checkpoint().lsn()), firstLsn);
+    return archive != null && block.archive().keep()
+        ? block.start().trimmedTo(archive.firstLsn(block.headLsn()), block.checkpoint())
+        : block.start();
   }
 
   /** Returns a cursor for one thread, which must close it. */

@@ -148,6 +148,9 @@ public final class Opener {
       if (atHole == AtHole.STEP_OVER_CLAIMED) {
         claimDevice = withClaimPage(ringDevice, block.capacity());
       }
+      if (archive != null && !block.archive().exists()) {
+        archiveLink.takeOver(archive, superblocks, host.random()); // before the ring relies on it
+      }
       // Only now, because it changes how a later recovery would read whatever is not sealed.
       boolean takesOver = !toResize || archiveLink.isProven();
       var run =

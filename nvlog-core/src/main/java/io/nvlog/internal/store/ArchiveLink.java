@@ -73,11 +73,7 @@ public final class ArchiveLink {
   public @Nullable Archive attach(Superblock block, Resources resources) throws IOException {
     String recorded = block.archive().folder();
     if (recorded.isEmpty()) {
-      if (named != null) {
-        throw new ArchiveMismatchException(
-            file, "the log was created without an archive, so it cannot archive to " + named);
-      }
-      return null;
+      return named == null ? null : add(block, named, resources);
     }
     if (named == null && !options.readOnly()) {
       throw new ArchiveMismatchException(
@@ -104,6 +100,35 @@ public final class ArchiveLink {
     }
     archive.requireRange(block.checkpoint().retainedLsn(), block.headLsn());
     return archive;
+  }
+
+  /** Gives a log its first archive. A crash in an earlier try may have marked the folder. */
+  private Archive add(Superblock block, Path folder, Resources resources) throws IOException {
+    if (options.readOnly()) {
+      throw new ArchiveMismatchException(
+          file, "the log has no archive; to add one in " + folder + ", open it for writing");
+    }
+    unusedArchive(block, folder); // before the claim, whose lock file would go into the folder
+    creating().createFolder(folder);
+    claim(folder, resources);
+    return unusedArchive(block, folder);
+  }
+
+  private Archive unusedArchive(Superblock block, Path folder) throws IOException {
+    if (!Archive.hasFiles(disk, folder)) {
+      return Archive.empty(creating(), folder, block.identity());
+    }
+    Archive found = Archive.find(creating(), folder).orElse(null);
+    ArchiveOwner owner = found == null ? null : found.owner();
+    if (found == null
+        || owner == null
+        || !owner.ring().equals(file.toString())
+        || !found.identity().equals(block.identity())
+        || !found.segments().isEmpty()) {
+      throw new ArchiveMismatchException(
+          file, "the log has no archive yet, and " + folder + " holds one; name an empty folder");
+    }
+    return found;
   }
 
   /** A reader changes nothing, so it may name the archive of any copy of its log. */

@@ -1,0 +1,129 @@
+package io.nvlog.internal.log;
+
+import io.nvlog.LogTail;
+import io.nvlog.NvLog;
+import io.nvlog.RecordHandler;
+import io.nvlog.error.LogTruncatedException;
+import io.nvlog.internal.follow.LiveLog;
+import io.nvlog.internal.format.FrameCursor;
+import io.nvlog.internal.medium.Host;
+import io.nvlog.internal.medium.Resources;
+import io.nvlog.internal.medium.Scheduler;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** See {@link NvLog#follow}. The writer knows nothing of it, so it polls. */
+public final class FollowerImpl implements LogTail {
+  private static final long PAUSE_NANOS = 1_000_000;
+  private static final long IDLE_PAUSE_NANOS = 2_500_000;
+  private static final long IDLE_AFTER_NANOS = 1_000_000_000;
+
+  private final LiveLog log;
+  private final Scheduler scheduler;
+  private final FrameCursor cursor;
+  private final long startLsn;
+
+  /** Null until the log is durable up to where the follower starts. */
+  private @Nullable Commits commits;
+
+  private long durableLsn;
+  private long newsNanos;
+  private boolean closed;
+
+  private FollowerImpl(LiveLog log, Scheduler scheduler, FrameCursor cursor, long startLsn) {
+    this.log = log;
+    this.scheduler = scheduler;
+    this.cursor = cursor;
+    this.startLsn = startLsn;
+  }
+
+  /** Follows the log in a file of a host. */
+  public static LogTail open(Host host, Path file, long position) throws IOException {
+    return Resources.gather(
+        resources -> {
+          LiveLog log = resources.add(LiveLog.open(host, file));
+          log.header().jumps().check(log.file(), position);
+          if (position < 0 || position > log.limit()) {
+            throw new IllegalArgumentException(
+                "LSN %d is outside the log, which is durable up to %d"
+                    .formatted(position, log.advanceDurable()));
+          }
+          FrameCursor cursor = resources.add(log.cursor());
+          while (true) {
+            long startLsn = position == 0 ? log.firstLsn() : position;
+            var follower = new FollowerImpl(log, host.scheduler(), cursor, startLsn);
+            try {
+              follower.advance();
+              return follower;
+            } catch (LogTruncatedException e) {
+              if (position != 0 || e.firstLsn() <= startLsn) {
+                throw e;
+              }
+            }
+          }
+        });
+  }
+
+  @Override
+  public boolean poll(Duration timeout, RecordHandler handler)
+      throws IOException, InterruptedException {
+    if (closed) {
+      throw new IllegalStateException("the tail is closed");
+    }
+    RecordVisitor visitor = RecordImpl.visitor(handler);
+    long timeoutNanos = Math.max(0, TimeUnit.NANOSECONDS.convert(timeout));
+    long start = scheduler.nanoTime();
+    while (true) {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      if (visitNext(visitor) || (advance() && visitNext(visitor))) {
+        return true;
+      }
+      cursor.close(); // or it would keep segments on the disk that the writer has deleted
+      long now = scheduler.nanoTime();
+      long leftNanos = timeoutNanos - (now - start);
+      if (leftNanos <= 0) {
+        return false;
+      }
+      long pauseNanos = now - newsNanos < IDLE_AFTER_NANOS ? PAUSE_NANOS : IDLE_PAUSE_NANOS;
+      scheduler.park(Math.min(leftNanos, Math.min(pauseNanos, log.nanosUntilAdvance())));
+    }
+  }
+
+  private boolean visitNext(RecordVisitor visitor) throws IOException {
+    return commits != null && commits.visitNext(durableLsn, durableLsn, visitor);
+  }
+
+  /** Returns whether more of the log is durable. */
+  private boolean advance() throws IOException {
+    long lsn = log.advanceDurable();
+    if (commits == null && lsn >= startLsn) {
+      commits = new Commits(cursor, log.seek(cursor, startLsn, lsn));
+    }
+    if (lsn <= durableLsn) {
+      return false;
+    }
+    durableLsn = lsn;
+    newsNanos = scheduler.nanoTime();
+    return true;
+  }
+
+  @Override
+  public long position() {
+    return commits == null ? startLsn : commits.position();
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (!closed) {
+      closed = true;
+      try (log) {
+        cursor.close();
+      }
+    }
+  }
+}

@@ -117,6 +117,7 @@ public final class Main {
             .addSubcommand(new ProbeCommand())
             .addSubcommand(new InfoCommand())
             .addSubcommand(new DumpCommand())
+            .addSubcommand(new TailCommand())
             .addSubcommand(new VerifyCommand())
             .addSubcommand(new SalvageCommand())
             .registerConverter(Path.class, Main::path)

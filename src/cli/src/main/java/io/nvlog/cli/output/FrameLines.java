@@ -65,15 +65,20 @@ public final class FrameLines {
       int from = frame.payloadOffset();
       byte[] shown =
           Arrays.copyOfRange(frame.bytes(), from, from + Math.min(frame.payloadLength(), maxBytes));
-      object.with("length", frame.payloadLength());
-      object.with("payload", Base64.getEncoder().encodeToString(shown));
-      // Only what is harmless, because "jq -r" takes the escapes off again.
-      String text = new String(shown, UTF_8);
-      if (text.codePoints().allMatch(c -> c != REPLACEMENT_CHARACTER && Escapes.isVisible(c))) {
-        object.with("text", text);
-      }
+      addPayload(object, frame.payloadLength(), shown);
     }
     return object.toString();
+  }
+
+  /** Adds the length of a payload, and the part of it that is shown. */
+  static void addPayload(Json object, int length, byte[] shown) {
+    object.with("length", length);
+    object.with("payload", Base64.getEncoder().encodeToString(shown));
+    // Only what is harmless, because "jq -r" takes the escapes off again.
+    String text = new String(shown, UTF_8);
+    if (text.codePoints().allMatch(c -> c != REPLACEMENT_CHARACTER && Escapes.isVisible(c))) {
+      object.with("text", text);
+    }
   }
 
   /** A cursor shows the jump of a restore as a vast gap. */

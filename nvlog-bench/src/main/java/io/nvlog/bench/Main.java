@@ -6,6 +6,7 @@ import io.nvlog.bench.micro.FileCommand;
 import io.nvlog.bench.micro.JmhCommand;
 import io.nvlog.bench.micro.TransactionCommand;
 import io.nvlog.bench.oltp.OltpCommand;
+import io.nvlog.bench.readers.ReadersCommand;
 import io.nvlog.bench.report.ReportCommand;
 import io.nvlog.bench.scenario.AllocationCommand;
 import io.nvlog.bench.scenario.ArchiveCommand;
@@ -32,6 +33,7 @@ import picocli.CommandLine.ScopeType;
       IdleCommand.class,
       RecoveryCommand.class,
       ArchiveCommand.class,
+      ReadersCommand.class,
       OltpCommand.class,
       DemoCommand.class,
       JmhCommand.class

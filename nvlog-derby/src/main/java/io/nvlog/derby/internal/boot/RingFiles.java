@@ -28,6 +28,9 @@ import org.apache.derby.shared.common.error.StandardException;
 final class RingFiles {
   private static final long CAPACITY_GRAIN = 4096;
 
+  /** Commits sync for themselves there, and would only queue behind the ring's own flushes. */
+  private static final Duration DURABLE_RING_FLUSH_INTERVAL = Duration.ofSeconds(2);
+
   private final RingCustody custody;
   private final Storage storage;
   private final Warnings warnings;
@@ -49,6 +52,9 @@ final class RingFiles {
     Finding finding = custody.requireUsable(ring);
     // A writer that finds the ring full drains it, which is quicker than waiting.
     NvLogBuilder builder = storage.ring(ring).medium(medium).fullTimeout(Duration.ZERO);
+    if (medium == Medium.FILE || medium == Medium.AUTO) {
+      builder.flushInterval(DURABLE_RING_FLUSH_INTERVAL);
+    }
     if (settings.capacity() != RingSettings.ANY_CAPACITY) {
       builder.capacity(settings.capacity());
     }

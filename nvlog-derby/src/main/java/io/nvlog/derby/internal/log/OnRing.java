@@ -194,17 +194,11 @@ public final class OnRing implements ActiveLog {
   }
 
   private static @Nullable EarlyRelease startEarlyRelease(Site site, RingLog log) {
-    Object locks = site.store().getLockFactory();
-    if (locks instanceof EarlyRelease early) {
-      early.start(log::commit);
-      Monitor.logMessage(
-          "nvlog: database %s releases locks early".formatted(site.database().path()));
-      return early;
+    if (!(site.store().getLockFactory() instanceof EarlyRelease early)) {
+      return null; // the boot warns of it
     }
-    Monitor.logMessage(
-        ("nvlog: nvlogEarlyLockRelease has no effect on database %s, because Derby did not load"
-                + " io.nvlog.derby.NvLockFactory; on the module path, name it in derby.properties")
-            .formatted(site.database().path()));
-    return null;
+    early.start(log::commit);
+    Monitor.logMessage("nvlog: database %s releases locks early".formatted(site.database().path()));
+    return early;
   }
 }

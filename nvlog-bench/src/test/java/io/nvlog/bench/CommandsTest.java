@@ -13,7 +13,8 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
 final class CommandsTest extends CommandTestBase {
-  private static final String BRIEF = " --tmpfs @ --millis 2 --turns 2 --ring-mib 2";
+  private static final String BRIEF =
+      " --tmpfs @ --millis 2 --turns 2 --ring-mib 2 --jvm-option=-XX:-AlwaysPreTouch";
 
   @Test
   @Tag("needs-c2")
@@ -21,7 +22,7 @@ final class CommandsTest extends CommandTestBase {
     Libpmem.assumeInstalled();
     assertThat(
             succeed("append --threads 2 --sizes 4096 --logs nvlog_emulated_pmem,mashona" + BRIEF))
-        .containsPattern("2 threads, 4096 B \\| nvlog EMULATED_PMEM \\| +[0-9]")
+        .containsPattern("2 threads, 4096 B \\| nvlog EMULATED_PMEM \\| +[1-9]")
         .containsPattern("2 threads, 4096 B \\| Mashona .*x \\|")
         .contains("Emulated PMEM is DRAM");
   }
@@ -40,7 +41,7 @@ final class CommandsTest extends CommandTestBase {
     String arguments =
         "file --threads 1 --logs libpmemlog,nvlog_file --virtual --millis 2 --turns 2 --ring-mib 2";
     assertThat(succeed(arguments, withoutLibpmem()))
-        .containsPattern("1 virtual thread, 256 B \\| nvlog FILE \\| +[0-9]")
+        .containsPattern("1 virtual thread, 256 B \\| nvlog FILE \\| +[1-9]")
         .contains("Skipped libpmemlog: it is not installed");
   }
 
@@ -55,12 +56,15 @@ final class CommandsTest extends CommandTestBase {
   void reportRunsAPartAndWritesItUp() throws Exception {
     Libpmem.assumeInstalled();
     Path out = elsewhere.resolve("out");
-    assertThat(succeed("report --quick --parts differential --disk @ --out " + out + BRIEF))
-        .contains("part 1 of 1: differential", "| met");
-    assertThat(out.resolve("report.md"))
-        .content()
-        .containsPattern("whole page +\\| +4,160 ")
-        .containsPattern("16 B changed +\\| +128 ");
+    assertThat(succeed("report --quick --parts allocation --disk @ --out " + out + BRIEF))
+        .contains("part 1 of 1: allocation", "| met");
+    for (String medium : List.of("EMULATED_PMEM", "PAGE_CACHE", "FILE")) {
+      assertThat(out.resolve("report.md"))
+          .content()
+          .containsPattern(medium + " +\\| an append")
+          .containsPattern(medium + " +\\| a batch")
+          .containsPattern(medium + " +\\| a transaction");
+    }
   }
 
   @Test
@@ -107,18 +111,6 @@ final class CommandsTest extends CommandTestBase {
     Libpmem.assumeInstalled();
     assertThat(succeed("archive --tmpfs @ --disk @ --ring-mib 1 --rates 500 --rounds 1"))
         .contains("| 500 ", "| no limit", "Emulated PMEM is DRAM");
-  }
-
-  @Test
-  void allocationPrintsEachOperationForEachMedium() throws Exception {
-    Libpmem.assumeInstalled();
-    String output = succeed("allocation --tmpfs @ --disk @ --millis 1 --ring-mib 1");
-    for (String medium : List.of("EMULATED_PMEM", "PAGE_CACHE", "FILE")) {
-      assertThat(output)
-          .containsPattern(medium + " +\\| an append")
-          .containsPattern(medium + " +\\| a batch")
-          .containsPattern(medium + " +\\| a transaction");
-    }
   }
 
   @Test

@@ -21,11 +21,6 @@ public record Config(
     int records,
     Style style,
     int latencyNanos) {
-  /** Returns the set-up for single appends by one thread, with no added latency and no DAX. */
-  public static Config of(Path path, long ringBytes) {
-    return new Config(path, ringBytes, false, 1, 1, Style.ON_COMMIT, 0);
-  }
-
   /** Waits out the emulated write latency as nvlog does, without giving up the core. */
   void emulateLatency() {
     if (latencyNanos > 0) {

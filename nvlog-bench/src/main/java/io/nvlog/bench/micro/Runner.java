@@ -50,6 +50,9 @@ final class Runner {
   /** It is warm once the JIT compilers have been all but idle for this many turns in a row. */
   private static final int CALM_TURNS = 2;
 
+  /** On a disk the compilers are calm at first, only because nothing has been called enough. */
+  private static final int COMMITS_TO_COMPILE = 20_000;
+
   private static final int MOST_WARM_UP_TURNS = 8;
 
   enum Order {
@@ -170,7 +173,8 @@ final class Runner {
     for (int i = 0; i < MOST_WARM_UP_TURNS && calm < CALM_TURNS; i++) {
       long before = compilers.getTotalCompilationTime();
       crew.turn(threads, Duration.ofMillis(millis));
-      calm = compilers.getTotalCompilationTime() - before <= millis / 5 ? calm + 1 : 0;
+      boolean compiling = compilers.getTotalCompilationTime() - before > millis / 5;
+      calm = compiling || crew.commits() < COMMITS_TO_COMPILE ? 0 : calm + 1;
     }
   }
 

@@ -29,7 +29,6 @@ public final class Plots implements Plotter {
       case SIZES ->
           new LinePanels(all, Variable.SIZE)
               .draw("Appends from one thread on persistent memory, by size", sheet);
-      case OLTP -> new OltpPanels(outcome.figures().oltp()).draw(sheet);
       default -> {
         // Its tables say it all.
       }

@@ -56,12 +56,13 @@ final class Folder {
   }
 
   private Outcome load(Part part) throws IOException {
-    String problem = "it is not this part's result";
+    String problem = "it is not this version's result for this part";
     try {
       Outcome outcome = JSON.fromJson(Files.readString(json(part)), Outcome.class);
       if (outcome != null
           && outcome.part() == part
           && outcome.figures() != null
+          && outcome.figures().idle() != null // which a result of 0.1.0 lacks
           && outcome.figures().section() != null) {
         return outcome;
       }

@@ -11,7 +11,6 @@ import io.nvlog.bench.micro.Measurement;
 import io.nvlog.bench.micro.Race;
 import io.nvlog.bench.oltp.Comparison;
 import io.nvlog.bench.oltp.Findings;
-import io.nvlog.bench.oltp.FindingsTable;
 import io.nvlog.bench.oltp.Plan;
 import io.nvlog.bench.oltp.Prices;
 import io.nvlog.bench.scenario.AllocationCommand;
@@ -94,13 +93,11 @@ record Laboratory(
   }
 
   private Figures oltp() throws IOException, SQLException {
-    Plan plan = quick ? Plan.quick() : Plan.full();
+    Plan plan = DerbyPart.plan(quick);
     Findings findings = Comparison.run(plan, prices, disk, memory, System.err::println);
     if (!findings.problems().isEmpty()) {
       throw new BenchException("a check failed: " + String.join("; ", findings.problems()));
     }
-    Section section =
-        FindingsTable.of(findings).section(FindingsTable.notes(findings).toArray(String[]::new));
-    return new Figures(List.of(), findings.results(), List.of(), section);
+    return new Figures(List.of(), findings.results(), List.of(), DerbyPart.section(plan, findings));
   }
 }

@@ -35,8 +35,7 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     description = {
       "Runs every comparison, judges the goals, and writes JSON, Markdown and plots.",
-      "It takes about 8 minutes without oltp. Parts accumulate in the folder, so one can be run"
-          + " again."
+      "It takes about ten minutes. Parts accumulate in the folder, so one can be run again."
     })
 public final class ReportCommand implements Callable<Integer> {
   @Spec private @Nullable CommandSpec spec;
@@ -79,7 +78,7 @@ public final class ReportCommand implements Callable<Integer> {
 
   @Mixin private final MemoryOptions memory = new MemoryOptions();
   @Mixin private final DiskOption disk = new DiskOption();
-  @Mixin private final Effort effort = new Effort(100, 10);
+  @Mixin private final Effort effort = new Effort(100, 8);
   @Mixin private final Releases releases = new Releases();
   @Mixin private final PriceOptions prices = new PriceOptions();
 

@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The heats of each part of the report.
@@ -56,7 +57,10 @@ record Sweeps(Contender nvlog, List<String> releases) {
 
   private Heat file(int threads) {
     Load load = Load.appends(threads, SIZE);
-    List<Job> jobs = jobs(load, NVLOG_FILE, ARTEMIS, ROCKSDB, BERKELEY_DB, BARE_FILE);
+    List<Job> jobs = jobs(load, NVLOG_FILE, ARTEMIS, ROCKSDB, BERKELEY_DB);
+    if (threads == 1) {
+      jobs.add(Job.of(BARE_FILE, load)); // it is the floor only where there is nothing to group
+    }
     return new Heat("file-" + threads, true, jobs);
   }
 
@@ -80,7 +84,9 @@ record Sweeps(Contender nvlog, List<String> releases) {
   }
 
   private Heat size(int size) {
-    List<Job> jobs = jobs(Load.appends(1, size), nvlog, MASHONA, LIBPMEMLOG, FLOOR);
+    Load load = Load.appends(1, size);
+    List<Job> jobs =
+        Stream.of(nvlog, MASHONA, LIBPMEMLOG, FLOOR).map(one -> Job.of(one, load)).toList();
     return new Heat("size-" + size, false, jobs);
   }
 

@@ -12,11 +12,6 @@ public final class RingOption {
       description = "The size of the ring. Default: ${DEFAULT-VALUE}.")
   private int mib = 128;
 
-  /** Returns the size in MiB. */
-  public int mib() {
-    return mib;
-  }
-
   /** Returns the size in bytes. */
   public long bytes() {
     return (long) mib << 20;

@@ -20,11 +20,6 @@ public final class Samples {
     add((double) value);
   }
 
-  /** Returns the measurements, from the lowest up. */
-  public List<Double> values() {
-    return List.copyOf(sorted);
-  }
-
   /** Returns the median, which one disturbed measurement does not move. */
   public double median() {
     if (sorted.isEmpty()) {

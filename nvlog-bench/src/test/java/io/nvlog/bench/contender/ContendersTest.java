@@ -35,7 +35,7 @@ final class ContendersTest {
     assumeRunnable(contender);
     byte[] payload = Payloads.of(100_001);
     int offset = 0;
-    try (Target target = contender.create(Config.of(file(), RING_BYTES))) {
+    try (Target target = contender.create(oneWriter())) {
       Target.Writer second = target.writer(1, 2, payload);
       for (int i = 0; i < 12; i++) {
         offset = (int) second.append();
@@ -85,7 +85,7 @@ final class ContendersTest {
   void fangsLogEndsAtItsLastRecordOnALaterLap() throws Exception {
     assumeRunnable(Contender.FANG);
     byte[] payload = Payloads.of(100_000);
-    try (Target target = Contender.FANG.create(Config.of(file(), RING_BYTES))) {
+    try (Target target = Contender.FANG.create(oneWriter())) {
       Crowd.append(target.writer(0, 1, payload), 10 + 2);
     }
     assertThat(restartAnalysis()).containsExactly(payload, payload);
@@ -109,7 +109,7 @@ final class ContendersTest {
       mode = EnumSource.Mode.MATCH_ANY)
   void aLogGoesOnPastTheEndOfItsRing(Contender contender) throws IOException {
     assumeRunnable(contender);
-    try (Target target = contender.create(Config.of(file(), RING_BYTES))) {
+    try (Target target = contender.create(oneWriter())) {
       assertThat(Crowd.append(target.writer(0, 1, Payloads.of(50_000)), 70))
           .isGreaterThan(3L * RING_BYTES);
     }
@@ -118,7 +118,7 @@ final class ContendersTest {
 
   @Test
   void aRecordLargerThanAThreadsShareIsRefused() throws IOException {
-    try (Target target = Contender.BARE_FILE.create(Config.of(file(), RING_BYTES))) {
+    try (Target target = Contender.BARE_FILE.create(oneWriter())) {
       assertThatThrownBy(() -> target.writer(0, 32, new byte[40_000]))
           .hasMessage("a record of 40000 bytes does not fit in the 32768 that a thread can use");
     }
@@ -172,6 +172,22 @@ final class ContendersTest {
     if (onLibpmem.contains(contender)) {
       Libpmem.assumeInstalled();
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ON_COMMIT, 1, 4096, 4160", "DIFFERENCE, 1, 16, 128", "BATCH, 100, 32, 3648"})
+  void eachStyleWritesItsOwnKindOfRecord(Style style, int records, int size, long logBytes)
+      throws IOException {
+    var config = new Config(file(), 1 << 20, false, 1, records, style, 0);
+    try (Target target = Contender.NVLOG_FILE.create(config)) {
+      long before = target.writtenBytes();
+      target.writer(0, 1, new byte[size]).append();
+      assertThat(target.writtenBytes() - before).isEqualTo(logBytes);
+    }
+  }
+
+  private Config oneWriter() {
+    return new Config(file(), RING_BYTES, false, 1, 1, Style.ON_COMMIT, 0);
   }
 
   private Path file() {

@@ -11,6 +11,7 @@ import io.nvlog.bench.micro.Measurement;
 import io.nvlog.bench.micro.Timing;
 import io.nvlog.bench.oltp.Case;
 import io.nvlog.bench.oltp.Configuration;
+import io.nvlog.bench.oltp.Findings;
 import io.nvlog.bench.oltp.Footprint;
 import io.nvlog.bench.oltp.Plan;
 import io.nvlog.bench.oltp.Result;
@@ -109,6 +110,20 @@ final class ReportTest {
   }
 
   @Test
+  void derbyGetsARowForEachConfigurationAndAColumnForEachWorkload() {
+    Plan plan = DerbyPart.plan(false);
+    var results = new ArrayList<Result>();
+    for (Case load : plan.cases()) {
+      plan.configurations().forEach(configuration -> results.add(result(load, configuration)));
+    }
+
+    assertThat(DerbyPart.section(plan, new Findings(results, List.of(), List.of())).markdown())
+        .containsPattern("single-row \\| +TPC-B \\| +TATP \\| +TPC-C \\|")
+        .containsPattern("stock, disk +\\|( +100 \\(3 µs\\) \\|){4}")
+        .containsPattern("nvlog, ring in NVRAM +\\|( +2,000 \\(3 µs\\) \\|){4}");
+  }
+
+  @Test
   void aPageGetsTheBlocksThatWereMeasuredAndKeepsAllElse(@TempDir Path docs) throws IOException {
     saveEverything(true);
     String before = "Before, $1.\n<!-- report: threads -->\n";
@@ -123,7 +138,7 @@ final class ReportTest {
         .endsWith(after)
         .contains("](plots/threads.png)", "| Mashona ", "2 cores", "A quick run")
         .doesNotContain("Stale.");
-    for (String plot : List.of("file", "virtual", "threads", "sizes", "oltp")) {
+    for (String plot : List.of("file", "virtual", "threads", "sizes")) {
       assertThat(ImageIO.read(docs.resolve("plots/" + plot + ".png").toFile())).isNotNull();
     }
   }
@@ -137,7 +152,8 @@ final class ReportTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "{}", "{\"part\": "})
+  @ValueSource(
+      strings = {"", "{}", "{\"part\": ", "{part: FILE, quick: false, figures: {section: {}}}"})
   void aDamagedResultIsNamed(String json) throws IOException {
     Files.writeString(out.resolve("file.json"), json);
     Ending ending = report("--no-run");
@@ -174,13 +190,6 @@ final class ReportTest {
       }
     }
     saveIdle(new Idle(Releases.CURRENT, Medium.FILE, 0, 0));
-
-    Plan plan = quick ? Plan.quick() : Plan.full();
-    var results = new ArrayList<Result>();
-    for (Case load : plan.cases()) {
-      plan.configurations().forEach(configuration -> results.add(result(load, configuration)));
-    }
-    save(Part.OLTP, new Figures(List.of(), results, List.of(), NO_TABLE));
   }
 
   private static Result result(Case load, Configuration configuration) {

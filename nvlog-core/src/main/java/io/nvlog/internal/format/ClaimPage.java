@@ -1,6 +1,7 @@
 package io.nvlog.internal.format;
 
 import io.nvlog.LsnRange;
+import io.nvlog.internal.medium.Device;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -41,6 +42,13 @@ public record ClaimPage(List<LsnRange> claims, long reachedLsn) {
   /** Returns where a slot is in the page. */
   public static int offsetOfSlot(int slot) {
     return (slot & (LINES - 1)) * Frame.LINE + slot / LINES * 2 * Long.BYTES;
+  }
+
+  /** Leaves an empty claim where a run starts, so that a page which lacks it is known to be old. */
+  public static void noteStart(Device device, long capacity, long lsn) {
+    long offset = offsetInFile(capacity) + offsetOfSlot(SLOTS - 1);
+    device.note(offset, lsn);
+    device.note(offset + END, lsn);
   }
 
   /** Reads a page. No frame passes the limit, so a slot that does is damaged, and is ignored. */

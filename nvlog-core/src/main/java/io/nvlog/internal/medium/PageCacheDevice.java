@@ -4,6 +4,9 @@ import io.nvlog.Medium;
 
 /** Plain stores to the mapping, and msync. */
 final class PageCacheDevice extends MappedDevice {
+  /** A loop of this many rounds is one that no compiler can count, so it keeps its safepoint. */
+  private volatile int one = 1;
+
   PageCacheDevice(MappedFile mapped, Backing backing) {
     super(mapped, Medium.PAGE_CACHE, backing);
   }
@@ -11,10 +14,19 @@ final class PageCacheDevice extends MappedDevice {
   @Override
   public void store(long offset, byte[] source, int from, int length) {
     mapped.store(offset, source, from, length);
+    for (int round = 0; round < one; round++) {
+      // If the disk has no block for a page, compiled code skips the store, and throws at its next
+      // safepoint. That has to be here, before the caller counts the bytes as stored.
+    }
   }
 
   @Override
   public void raise(long offset, long value) {
-    mapped.raise(offset, value);
+    if (syncBlocks()) {
+      // The JVM outlives a fault in a plain store, but not one in a compare-and-set.
+      mapped.putWord(offset, Math.max(value, mapped.word(offset)));
+    } else {
+      mapped.raise(offset, value);
+    }
   }
 }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class HoleRule {
   private final boolean stopsAtEveryHole;
   private final boolean rebooted;
+  private final long stableLsn;
 
   /** Null unless holes are stepped over only where this shows a writer. */
   private final @Nullable ClaimPage claims;
@@ -31,6 +32,7 @@ public final class HoleRule {
     Superblock.Run run = header.superblock().run();
     this.stopsAtEveryHole = run.stopsAtHole(bootId);
     this.rebooted = run.machineCrashAssumed(bootId);
+    this.stableLsn = header.superblock().stableLsn();
     if (stopsAtEveryHole || run.atHole() != AtHole.STEP_OVER_CLAIMED) {
       this.claims = null;
       return;
@@ -64,6 +66,11 @@ public final class HoleRule {
    * @param lastFrameEndLsn where the last whole frame ends, kept or not
    */
   public boolean cacheLost(long cutLsn, long lastFrameEndLsn) {
-    return rebooted || (claims != null && cutLsn < Math.max(claims.reachedLsn(), lastFrameEndLsn));
+    if (rebooted || claims == null) {
+      return rebooted;
+    }
+    // With the cache whole, the claims reach the start of the run and every frame after it.
+    long reachedLsn = claims.reachedLsn();
+    return reachedLsn < Math.max(stableLsn, lastFrameEndLsn) || cutLsn < reachedLsn;
   }
 }

@@ -6,6 +6,7 @@ import io.nvlog.Medium;
 import io.nvlog.OpenMode;
 import io.nvlog.error.LogLockedException;
 import io.nvlog.error.MediumUnavailableException;
+import io.nvlog.internal.format.ClaimPage;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.LogIdentity;
 import io.nvlog.internal.format.Superblock;
@@ -147,6 +148,7 @@ public final class Opener {
       AtHole atHole = Persistence.atHole(ringDevice.medium(), bootId);
       if (atHole == AtHole.STEP_OVER_CLAIMED) {
         claimDevice = withClaimPage(ringDevice, block.capacity());
+        ClaimPage.noteStart(claimDevice, block.capacity(), verdict.endLsn());
       }
       if (archive != null && !block.archive().exists()) {
         archiveLink.takeOver(archive, superblocks, host.random()); // before the ring relies on it

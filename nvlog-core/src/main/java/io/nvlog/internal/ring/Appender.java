@@ -115,7 +115,7 @@ public final class Appender {
   }
 
   private void throwIfStopped(Lane lane, Throwable cause) throws IOException {
-    if (lane.owesFrame()) {
+    if (lane.owesFrame() || cause instanceof InternalError) { // the second is a fault in a mapping
       throw status.fail(cause);
     }
     if (cause instanceof IllegalStateException) {

@@ -94,7 +94,9 @@ public final class Status {
   }
 
   private LogFailedException failed(Throwable cause) {
+    String hint =
+        cause instanceof InternalError ? "the disk under its mapping is full or failing: " : "";
     return new LogFailedException(
-        file, "the log has stopped, and must be closed and opened again: " + cause, cause);
+        file, "the log has stopped, and must be closed and opened again: " + hint + cause, cause);
   }
 }

@@ -44,9 +44,17 @@ public final class Backup {
    * @param point what to back up; every frame in its range is whole
    * @param cursor reads those frames, and stays the caller's
    * @param copiedBelow hears now and then which of them are no longer needed
+   * @param growth tells whether the backup may be in the way of commits
    */
   public record Source(
-      Path file, BackupPoint point, FrameCursor cursor, LongConsumer copiedBelow) {}
+      Path file, BackupPoint point, FrameCursor cursor, LongConsumer copiedBelow, Growth growth) {}
+
+  /** Tells how busy the writers are whose commits wait for a disk. */
+  @FunctionalInterface
+  public interface Growth {
+    /** Returns how many bytes they have added since the point, or 0 if no commit waits. */
+    long bytes() throws IOException;
+  }
 
   /**
    * What a backup did.
@@ -92,8 +100,6 @@ public final class Backup {
     Optional<BackupManifest> found = folder.findManifest();
     if (found.isPresent()) {
       folder.deleteUnlisted(checked(found.get()));
-    }
-    if (found.isPresent() && !found.get().points().isEmpty()) {
       return found.get();
     }
     BackupManifest empty = BackupManifest.empty(identity);
@@ -157,7 +163,11 @@ public final class Backup {
     for (long lsn = fromLsn; lsn < endLsn; lsn = cursor.endLsn()) {
       if (lsn >= reportLsn) {
         source.copiedBelow().accept(lsn);
-        progress.at(jumps.distance(fromLsn, lsn), totalBytes);
+        long doneBytes = jumps.distance(fromLsn, lsn);
+        progress.at(doneBytes, totalBytes);
+        // Writers that might outrun the backup are better served by its ending soon.
+        long grownBytes = source.growth().bytes();
+        writer.beGentle(grownBytes > 0 && grownBytes < doneBytes / 2);
         reportLsn = lsn + BackupFolder.CALL_LENGTH;
       }
       cursor.load(lsn, endLsn);

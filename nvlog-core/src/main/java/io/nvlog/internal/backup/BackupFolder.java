@@ -36,6 +36,9 @@ public final class BackupFolder {
   public BackupFolder(Disk disk, Path path) throws IOException {
     this.disk = disk;
     this.path = disk.resolve(path);
+    if (disk.exists(this.path)) {
+      disk.list(this.path); // a file in its place is refused here, by its name
+    }
   }
 
   /** Returns the folder. */

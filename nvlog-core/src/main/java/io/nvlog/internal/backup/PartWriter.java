@@ -27,11 +27,20 @@ final class PartWriter implements Closeable {
   private int written;
 
   private int filled;
+  private boolean gentle;
 
   PartWriter(Disk disk, BackupFolder folder, NewFiles files) {
     this.disk = disk;
     this.folder = folder;
     this.files = files;
+  }
+
+  /**
+   * Sets whether each chunk is synced by itself. That is slower, but a commit on the same disk then
+   * waits behind one chunk, and not behind a whole part.
+   */
+  void beGentle(boolean syncEachChunk) {
+    gentle = syncEachChunk;
   }
 
   /** Adds a frame or a gap: the start of an array, and then zeros up to its footprint. */
@@ -71,6 +80,9 @@ final class PartWriter implements Closeable {
     output = file;
     crc.update(chunk, 0, filled);
     file.write(chunk, filled);
+    if (gentle) {
+      file.sync();
+    }
     written += filled;
     filled = 0;
     return file;

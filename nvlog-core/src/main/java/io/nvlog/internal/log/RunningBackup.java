@@ -27,7 +27,9 @@ final class RunningBackup {
       Superblock block =
           log.opened.superblocks().current().withStable(log.opened.verdict().endLsn());
       var point = new BackupPoint(takenMillis, block.withStart(bytes.start()));
-      var source = new Backup.Source(log.status.file(), point, cursor, hold::advanceTo);
+      Backup.Growth growth =
+          () -> log.persistence.commitsWaitForDisk() ? log.end.lsn() - point.endLsn() : 0;
+      var source = new Backup.Source(log.status.file(), point, cursor, hold::advanceTo, growth);
       return Backup.take(log.host, source, folder, progress);
     }
   }

@@ -35,7 +35,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "java -jar nvlog-cli.jar",
     synopsisSubcommandLabel = "COMMAND",
-    description = "Examines and salvages the rings and archives of nvlog.",
+    description = "Examines, backs up, restores and salvages the logs of nvlog.",
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:done, and no damage was found; what a crash tore is not damage",
@@ -120,6 +120,8 @@ public final class Main {
             .addSubcommand(new TailCommand())
             .addSubcommand(new VerifyCommand())
             .addSubcommand(new SalvageCommand())
+            .addSubcommand(new BackupCommand())
+            .addSubcommand(new RestoreCommand())
             .registerConverter(Path.class, Main::path)
             .setExpandAtFiles(false);
     ParseResult parsed = root.parseArgs(args);

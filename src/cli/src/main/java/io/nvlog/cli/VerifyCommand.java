@@ -7,6 +7,7 @@ import io.nvlog.cli.inspect.Walk;
 import io.nvlog.cli.output.Amounts;
 import io.nvlog.cli.output.Json;
 import io.nvlog.cli.output.Terminal;
+import io.nvlog.internal.backup.BackupFolder;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameType;
 import io.nvlog.internal.medium.Disk;
@@ -14,6 +15,7 @@ import io.nvlog.internal.recovery.Fate;
 import io.nvlog.internal.recovery.Fate.Ending;
 import io.nvlog.internal.recovery.Fate.Integrity;
 import java.io.IOException;
+import java.nio.file.Files;
 import picocli.CommandLine.Command;
 
 /** Checks every frame. */
@@ -22,18 +24,21 @@ import picocli.CommandLine.Command;
     header = "Checks every frame, and names every damaged range.",
     description =
         "A ring is checked with its archive. One that is in use is checked as far as it is known"
-            + " to be durable.",
+            + " to be durable. FILE may also be the folder of a backup.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  java -jar nvlog-cli.jar verify orders.nvlog",
-      "  java -jar nvlog-cli.jar verify --quiet --json /backup/orders-archive"
+      "  java -jar nvlog-cli.jar verify --quiet --json /backup/orders"
     })
 final class VerifyCommand extends LogCommand {
   @Override
   int run(Terminal terminal, Disk disk) throws IOException {
     Meter meter = meter(terminal);
-    Subject subject = Subject.of(disk, file, archive);
     Findings findings = new Findings(terminal, json);
+    if (Files.isDirectory(file) && new BackupFolder(disk, file).hasFiles()) {
+      return BackupVerification.run(new BackupFolder(disk, file), meter, findings);
+    }
+    Subject subject = Subject.of(disk, file, archive);
     findings.problemsOf(subject);
     Tally tally = new Tally(findings, subject);
     try (Walk walk = new Walk(subject, meter)) {

@@ -1,5 +1,6 @@
 package io.nvlog.bench;
 
+import io.nvlog.bench.backup.BackupCommand;
 import io.nvlog.bench.demo.DemoCommand;
 import io.nvlog.bench.micro.AppendCommand;
 import io.nvlog.bench.micro.FileCommand;
@@ -34,6 +35,7 @@ import picocli.CommandLine.ScopeType;
       RecoveryCommand.class,
       ArchiveCommand.class,
       ReadersCommand.class,
+      BackupCommand.class,
       OltpCommand.class,
       DemoCommand.class,
       JmhCommand.class

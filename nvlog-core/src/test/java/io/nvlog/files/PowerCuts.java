@@ -114,10 +114,8 @@ final class PowerCuts {
   }
 
   private void checkResizedAndCreated(Path home) throws IOException {
-    count("cuts inside a resize", Files.exists(Path.of(resized.ring + ".partial")) ? 1 : 0);
     recover(resized).close();
     for (Subject subject : created) {
-      count("cuts inside a creation", Files.exists(subject.ring) ? 0 : 1);
       recover(subject).close();
       NvLog.delete(subject.ring);
     }
@@ -159,14 +157,26 @@ final class PowerCuts {
       resized.commit(log);
       capacity = log.capacity();
     }
-    NvLog.resize(resized.ring, capacity == Logs.MIB ? Logs.MIB + 16 * PAGE : Logs.MIB);
+    try {
+      NvLog.resize(resized.ring, capacity == Logs.MIB ? Logs.MIB + 16 * PAGE : Logs.MIB);
+    } catch (IOException e) {
+      count("cuts inside a resize", 1);
+      throw e;
+    }
   }
 
   private void createOne(Path home) throws IOException {
     Archiving archiving = Archiving.values()[created.size() % 2];
     var subject = new Subject(home.resolve("new-" + created.size()), Medium.FILE, archiving);
     created.add(subject);
-    try (NvLog log = subject.open()) {
+    NvLog log;
+    try {
+      log = subject.open();
+    } catch (IOException e) {
+      count("cuts inside a creation", 1);
+      throw e;
+    }
+    try (log) {
       subject.commit(log);
     }
   }
@@ -226,7 +236,7 @@ final class PowerCuts {
     threads.clear();
   }
 
-  private void count(String what, long more) {
+  private synchronized void count(String what, long more) {
     counts.merge(what, more, Long::sum);
   }
 }

@@ -57,7 +57,7 @@ final class Subject {
             .capacity(Logs.MIB)
             .medium(medium)
             .openMode(created ? OpenMode.OPEN_ONLY : OpenMode.CREATE_OR_OPEN)
-            .flushInterval(Duration.ofMillis(30))
+            .flushInterval(Duration.ofMillis(archiving == Archiving.NONE ? 1000 : 30))
             .fullTimeout(Duration.ofMillis(50));
     if (archiving != Archiving.NONE) {
       builder

@@ -7,6 +7,7 @@ import io.nvlog.error.LogDamagedException;
 import io.nvlog.error.LogTruncatedException;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameCursor;
+import io.nvlog.internal.format.Jumps;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.medium.Disk;
 import io.nvlog.internal.medium.Host;
@@ -61,7 +62,8 @@ public final class Administration {
     if (startLsn < firstLsn) {
       throw truncated(archive, startLsn);
     }
-    archive.jumps().check(folder, startLsn);
+    Jumps jumps = archive.jumps();
+    jumps.check(folder, startLsn);
     long beforeLsn = toLsn == Long.MAX_VALUE ? Math.max(endLsn, startLsn) : toLsn + 1;
     if (beforeLsn > endLsn) {
       throw new LogDamagedException(
@@ -69,7 +71,7 @@ public final class Administration {
           endLsn,
           "the archive ends here, so a later segment is missing or was never archived");
     }
-    archive.requireRange(startLsn, beforeLsn);
+    archive.requireRange(startLsn, beforeLsn, jumps);
     try (var cursor = new FrameCursor(new Frame(archive.identity().salt()), archive.reader())) {
       Commits commits = new Commits(cursor, cursor.frameAtOrAfter(startLsn, firstLsn, endLsn));
       commits.visitAll(beforeLsn, endLsn, RecordImpl.visitor(handler));

@@ -234,16 +234,15 @@ public final class Archive {
     return segment != null && segment.getValue() > lsn;
   }
 
-  /** Throws unless segments cover a range without a gap. */
-  public void requireRange(long fromLsn, long toLsn) throws IOException {
-    Jumps jumps = jumps();
+  /** Throws unless segments cover a range, with no gap but for the jumps. */
+  public void requireRange(long fromLsn, long toLsn, Jumps jumps) throws IOException {
     for (long lsn = fromLsn; lsn < toLsn; ) {
       long endLsn = segmentOf(lsn).toLsn();
       lsn = jumps.stopAfterFirst(endLsn - Frame.LINE, endLsn);
     }
   }
 
-  /** Returns the jumps between the segments. */
+  /** Returns the jumps between the segments, which leaves out one that ends the newest. */
   public Jumps jumps() throws IOException {
     return ArchiveJumps.find(this, segments);
   }

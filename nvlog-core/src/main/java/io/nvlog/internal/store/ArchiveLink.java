@@ -92,13 +92,15 @@ public final class ArchiveLink {
       claim(folder, resources);
     }
     Archive archive = judge(ownership, block, folder);
-    if (archive.hasSegmentAcross(block.headLsn())) {
+    // If archiving fails after a segment has its name, a checkpoint can move the head into that
+    // segment. The log then needs nothing of the archive.
+    if (block.start().frameLsn() < block.headLsn() && archive.hasSegmentAcross(block.headLsn())) {
       throw new LogDamagedException(
           archive.fileOf(block.headLsn()),
           block.headLsn(),
           "the segment goes on where the ring starts, so it is too long or another copy's");
     }
-    archive.requireRange(block.checkpoint().retainedLsn(), block.headLsn());
+    archive.requireRange(block.checkpoint().retainedLsn(), block.headLsn(), block.jumps());
     return archive;
   }
 

@@ -22,7 +22,9 @@ import io.nvlog.NvLogBuilder;
 import io.nvlog.Subscription;
 import io.nvlog.Transaction;
 import io.nvlog.error.ArchiveMismatchException;
+import io.nvlog.error.LogDamagedException;
 import io.nvlog.error.LogTruncatedException;
+import io.nvlog.internal.store.Archive;
 import io.nvlog.sim.Machine;
 import io.nvlog.sim.Machine.Threads;
 import io.nvlog.testing.OnEachMedium;
@@ -131,6 +133,26 @@ class RetentionTest {
       assertThat(allThatIsLeft(log)).isEqualTo(range(10, 20));
       machine.sleep(2 * MINUTE);
       assertThat(log.statistics().archiveBytes()).isZero();
+    }
+  }
+
+  @Test
+  void aCheckpointStandsIfTheSegmentToTrimToCannotBeRead() throws Exception {
+    NvLogBuilder builder = archiving(folder, Medium.PAGE_CACHE).keepArchive(true);
+    try (NvLog log = builder.maxArchiveSize(350_000).open()) {
+      archiveInTens(log, 0, 10);
+      Path segment = Archive.segmentFile(archive(folder), log.endLsn());
+      archiveInTens(log, 10, 30);
+      Files.write(segment, new byte[0]);
+
+      log.checkpoint(log.endLsn());
+      assertThat(log.checkpointLsn()).isEqualTo(log.endLsn());
+      assertThat(log.statistics().lastBackgroundError())
+          .containsInstanceOf(LogDamagedException.class);
+
+      archiveInTens(log, 30, 40);
+      log.checkpoint(log.endLsn());
+      assertThat(allThatIsLeft(log)).isEqualTo(range(20, 40));
     }
   }
 

@@ -126,7 +126,7 @@ final class Truncation {
     long retainedLsn = oldestNeeded(lsn, endLsn, pinnedLsn, floorLsn);
 
     Checkpoint checkpoint = new Checkpoint(lsn, retainedLsn, state);
-    LogStart start = nextStart(checkpoint);
+    LogStart start = nextStartOrSame(checkpoint);
     letGo(start, block -> block.withCheckpoint(checkpoint).withStable(endLsn));
     heldBackByLsn = pinnedLsn < lsn ? pinnedLsn : Lane.NONE;
     onCheckpoint.run();
@@ -176,6 +176,17 @@ final class Truncation {
       return retention.hold(holder);
     } finally {
       lock.unlock();
+    }
+  }
+
+  /** A new start is worked out from old frames, and a checkpoint must not depend on those. */
+  private LogStart nextStartOrSame(Checkpoint checkpoint) {
+    try {
+      return nextStart(checkpoint);
+    } catch (IOException e) {
+      errors.note(e);
+      Messages.log(Level.WARNING, status.file(), "the checkpoint frees nothing for now", e);
+      return superblocks.current().start();
     }
   }
 

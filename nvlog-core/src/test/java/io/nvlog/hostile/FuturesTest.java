@@ -11,6 +11,8 @@ import io.nvlog.testing.OnEachMedium;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -97,6 +99,38 @@ class FuturesTest {
         inCallback(inner -> CompletableFuture.allOf(inner).thenApply(_ -> inner).join().join());
 
     assertThat(lsn).isEqualTo(Logs.replayed(log).getLast().lsn());
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aCallbackCanWaitForTheThreadThatClosesTheLog() throws IOException {
+    open(Medium.FILE);
+    holdSyncs.set(true);
+    Thread closer = Thread.currentThread();
+    CompletableFuture<Void> entered = new CompletableFuture<>();
+    CompletableFuture<Void> closed = new CompletableFuture<>();
+    CompletableFuture<Void> callback =
+        append(0)
+            .thenRun(
+                () -> {
+                  entered.complete(null);
+                  while (!isWaitingInStop(closer)) {
+                    Thread.onSpinWait();
+                  }
+                  closed.join();
+                });
+    released.complete(null);
+    entered.join();
+
+    log.close();
+    closed.complete(null);
+
+    assertThat(callback).succeedsWithin(Duration.ofMinutes(1));
+  }
+
+  private static boolean isWaitingInStop(Thread closer) {
+    return Arrays.toString(closer.getStackTrace()).contains("AsyncCommits.stop")
+        && closer.getState() != Thread.State.RUNNABLE;
   }
 
   @Test

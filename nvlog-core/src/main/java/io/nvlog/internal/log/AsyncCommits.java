@@ -97,13 +97,13 @@ final class AsyncCommits {
     for (Commit next; completer.isCurrentThread() && (next = backlog.peek()) != null; ) {
       IOException failure = next.awaitOutcome();
       next.awaitDependent();
-      if (take(next)) {
-        watch.enter();
-        try {
+      watch.enter(); // first, so that a stop finds the commit either in the backlog or watched
+      try {
+        if (take(next)) {
           next.settle(failure);
-        } finally {
-          watch.leave();
         }
+      } finally {
+        watch.leave();
       }
     }
     return Worker.UNTIL_WOKEN;
@@ -127,9 +127,14 @@ final class AsyncCommits {
     return taken;
   }
 
-  /** Completes every future of a log that has stopped, and ends the threads. */
+  /**
+   * Completes every future of a log that has stopped, and ends the threads. A callback may be
+   * waiting for the caller, so the watch goes on until each has returned or has been given up on.
+   */
   void stop() {
-    for (int attempt = 0; !backlog.isEmpty() && !completer.isCurrentThread(); attempt++) {
+    for (int attempt = 0;
+        (!backlog.isEmpty() || watch.isInCallback()) && !completer.isCurrentThread();
+        attempt++) {
       scheduler.backOff(attempt);
     }
     completeAll();

@@ -51,6 +51,11 @@ final class CallbackWatch {
     }
   }
 
+  /** Tells whether the watched thread is in a callback that has not been given up on. */
+  boolean isInCallback() {
+    return caller.get() != null;
+  }
+
   private long look() {
     long callsNow = calls.get();
     boolean noProgress = callsNow == callsLastRound;

@@ -260,8 +260,10 @@ class RestoreTest {
     assertThat(files(home)).isEqualTo(files);
   }
 
-  @Test
-  void aTransactionThatWasRolledBackAfterTheCutIsUndoneAgain() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aTransactionThatWasRolledBackAfterTheCutIsUndoneAgain(boolean compensates)
+      throws IOException {
     List<String> undone = new ArrayList<>();
     AriesHandler handler =
         new AriesHandler() {
@@ -271,7 +273,9 @@ class RestoreTest {
           @Override
           public void undo(LogRecord record, Compensation compensation) throws IOException {
             undone.add(text(record));
-            compensation.log(bytes("back"));
+            if (compensates) {
+              compensation.log(bytes("back"));
+            }
           }
         };
     long lsn;
@@ -280,15 +284,16 @@ class RestoreTest {
       loser.append(bytes("update"));
       log.append(bytes("before"));
       log.backupTo(backup);
+      long checkpointLsn = loser.append(bytes("second"));
       lsn = log.append(bytes("after"));
       loser.abort();
-      log.checkpoint(lsn);
+      log.checkpoint(checkpointLsn);
       log.backupTo(backup);
     }
     undone.clear();
     try (NvLog log = small(away).restoreFrom(backup, lsn).open()) {
       AriesLog.recover(log, handler);
-      assertThat(undone).containsExactly("update");
+      assertThat(undone).containsExactly("second", "update");
       assertThat(replayedTexts(log)).containsExactly("after");
     }
   }

@@ -107,7 +107,7 @@ record RestorePlan(
       if (Math.max(checkpoint.lsn(), checkpoint.retainedLsn()) > cutLsn) {
         continue;
       }
-      long neededLsn = oldestToUndo(cursor, cutLsn, point.endLsn(), checkpoint.retainedLsn());
+      long neededLsn = oldestToUndo(cursor, cutLsn, point, runLsn);
       if (neededLsn >= runLsn) {
         LogStart start = point.block().start();
         return Optional.of(
@@ -135,12 +135,16 @@ record RestorePlan(
    * A checkpoint lets go of a transaction that was rolled back by the time it was taken. If the cut
    * comes before that rollback ends, the restored log has to undo the transaction, and needs it.
    */
-  private static long oldestToUndo(FrameCursor cursor, long cutLsn, long endLsn, long retainedLsn)
+  private static long oldestToUndo(FrameCursor cursor, long cutLsn, BackupPoint point, long runLsn)
       throws IOException {
-    long neededLsn = retainedLsn;
+    long endLsn = point.endLsn();
+    long neededLsn = point.block().checkpoint().retainedLsn();
     for (long lsn = cutLsn; lsn < endLsn && neededLsn > Superblock.FIRST_LSN; ) {
       cursor.skim(lsn, endLsn);
-      if (cursor.type() == FrameType.COMPENSATION) {
+      // An undo that logs no compensation leaves a rollback frame. So does a transaction with
+      // nothing to undo, for whose sake no restore should be refused.
+      if (cursor.type() == FrameType.COMPENSATION
+          || (cursor.type() == FrameType.ROLLBACK && cursor.transactionId() >= runLsn)) {
         neededLsn = Math.min(neededLsn, cursor.transactionId());
       }
       lsn = cursor.endLsn();

@@ -78,6 +78,17 @@ public final class TransactionImpl implements Transaction {
   @Override
   public long append(byte[] payload, int offset, int length) throws IOException {
     Objects.checkFromIndexSize(offset, length, payload.length);
+    Lane own = lane;
+    if (state == State.OPEN && undoer == null && own != null && own.canStageAnother(length)) {
+      long size = Frame.footprint(length);
+      long lsn = writer.appender.tryStageAnother(own, payload, offset, length, firstLsn, lastLsn);
+      if (lsn != Lane.NONE) {
+        bytesWritten += size;
+        liveLsn = lsn;
+        lastLsn = lsn;
+        return lsn;
+      }
+    }
     return append(Copier.ARRAY, payload, offset, length);
   }
 

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 /** What the media share: a mapping to read from and to sync. */
 abstract sealed class MappedDevice implements Device
     permits FileDevice, JdkDaxDevice, LibpmemDevice, PageCacheDevice {
+  /** After a shorter sync, the next stores would soon map the same pages again. */
+  private static final int MIN_UNLOAD_LENGTH = 256 << 10;
+
   final MappedFile mapped;
 
   private final Medium medium;
@@ -79,6 +82,9 @@ abstract sealed class MappedDevice implements Device
   public void sync(long offset, long length) throws IOException {
     if (syncBlocks()) {
       mapped.force(offset, length);
+      if (length >= MIN_UNLOAD_LENGTH) {
+        mapped.unload(offset, length);
+      }
     }
   }
 
@@ -112,6 +118,8 @@ abstract sealed class MappedDevice implements Device
   public final void prefault() {
     if (!syncBlocks()) {
       mapped.prefault();
+    } else {
+      mapped.unload(0, size());
     }
   }
 

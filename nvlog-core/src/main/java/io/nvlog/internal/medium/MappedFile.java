@@ -207,6 +207,19 @@ final class MappedFile implements Closeable {
     }
   }
 
+  /**
+   * Takes a range out of the page tables, and leaves it in the page cache. A clean page that is
+   * mapped takes a fault of its own at the next store. If it is not mapped, Linux can make its
+   * whole folio writable in one fault.
+   */
+  void unload(long offset, long length) {
+    try {
+      slice(offset, length).unload();
+    } catch (UncheckedIOException e) {
+      // It is only advice, which the kernel refuses for memory that the process has locked.
+    }
+  }
+
   /** Fills the page tables now, so that the first lap does not pay a fault for every page. */
   void prefault() {
     if (segment.isMapped()) {

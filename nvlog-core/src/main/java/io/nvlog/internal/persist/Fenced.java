@@ -21,9 +21,6 @@ final class Fenced extends Persistence {
   /** Each commit is durable by itself, so a hole says nothing about the frames after it. */
   static final AtHole AT_HOLE = AtHole.STEP_OVER;
 
-  /** A transaction that has staged this much stores it, and starts its buffer afresh. */
-  private static final int MAX_STAGED_LENGTH = 32 << 10;
-
   /** Beyond this, a second checksum outlasts the fence that should hide it. */
   private static final int HIDDEN_CHECKSUM_LENGTH = 1 << 10;
 
@@ -32,7 +29,7 @@ final class Fenced extends Persistence {
   /** Held while storing other transactions' frames, and guards the copy of them. */
   private final Lock helpLock;
 
-  private final byte[] stagedCopy = new byte[MAX_STAGED_LENGTH];
+  private final byte[] stagedCopy = new byte[Lane.MAX_STAGED_LENGTH];
   private final AtomicLong helpFences = new AtomicLong();
 
   Fenced(Parts parts, AtHole atHole) {
@@ -44,14 +41,14 @@ final class Fenced extends Persistence {
   @Override
   public void put(Lane lane, long lsn, byte[] frames, int at, int size, boolean mayStage)
       throws IOException {
-    if (mayStage && at + size <= MAX_STAGED_LENGTH && lane.isStanding()) {
+    if (mayStage && at + size <= Lane.MAX_STAGED_LENGTH && lane.isStanding()) {
       lane.stage(lsn, at + size);
       return;
     }
-    if (at == 0) {
-      ring.store(lsn, frames, 0, size);
+    // What lies below the written mark was stored for us, and its space may be in use again.
+    if (at == 0 || (lsn - at == lane.stagedFrom() && watermarks.written() <= lsn - at)) {
+      ring.store(lsn - at, frames, 0, at + size); // no other writer came between these frames
     } else {
-      // What lies below the written mark was stored for us, and its space may be in use again.
       ring.storeFrames(frames, at + size, watermarks.written(), Lane.NONE);
     }
     ring.fence();

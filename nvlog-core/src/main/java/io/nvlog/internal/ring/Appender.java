@@ -114,6 +114,37 @@ public final class Appender {
     }
   }
 
+  /**
+   * A short cut through {@link #appendLinked} for its commonest case: a plain record that joins the
+   * frames that its lane has staged. Returns {@link Lane#NONE} if anything is in the way.
+   */
+  public long tryStageAnother(
+      Lane lane, byte[] payload, int from, int length, long firstLsn, long previousLsn)
+      throws IOException {
+    byte[] frames = lane.bytes();
+    int at = lane.stagedLength();
+    int size = (int) Frame.footprint(length);
+    Frame.begin(frames, at, FrameType.RECORD, length);
+    System.arraycopy(payload, from, frames, at + Frame.HEADER_LENGTH, length);
+    try {
+      long lsn = reservations.tryReserveAnother(lane, size);
+      if (lsn != Lane.NONE) {
+        // The checksum comes after the atomic step, so that the CPU can overlap the next record.
+        int checksum = Frame.finish(frames, at, firstLsn, previousLsn);
+        layout.stamp(frames, at, checksum, lsn, watermarks.stable());
+        lane.stagedAnother(at + size);
+      }
+      return lsn;
+    } catch (RuntimeException | Error e) {
+      if (lane.endLsn != lane.filledLsn && status.failure == null) {
+        status.failure = e;
+      }
+      lane.writingFrom = Lane.NONE;
+      throwIfStopped(lane, e);
+      throw e;
+    }
+  }
+
   private void throwIfStopped(Lane lane, Throwable cause) throws IOException {
     if (lane.owesFrame() || cause instanceof InternalError) { // the second is a fault in a mapping
       throw status.fail(cause);

@@ -37,6 +37,13 @@ public final class Claims {
     }
   }
 
+  /** As {@link #stake}, for a lane whose claim stands because it has frames staged. */
+  void extend(Lane lane, long toLsn) {
+    if (device != null) {
+      device.note(offsetOf(lane) + ClaimPage.END, toLsn);
+    }
+  }
+
   /** Ends a claim whose frames are in the ring. While any are staged, it stands. */
   void settle(Lane lane) {
     if (device != null && lane.stagedFrom() == Lane.NONE) {

@@ -21,6 +21,9 @@ public final class Lane {
   /** Stands for no LSN, and is above all of them, so that a minimum ignores it. */
   public static final long NONE = Long.MAX_VALUE;
 
+  /** A transaction that has staged this much stores it, and starts its buffer afresh. */
+  public static final int MAX_STAGED_LENGTH = 32 << 10;
+
   /** The pin of a transaction whose first frame has no LSN yet. */
   static final long BEGINNING = -1;
 
@@ -195,6 +198,20 @@ public final class Lane {
   public void stage(long lsn, int end) {
     STAGED_LENGTH.setRelease(this, (long) end);
     STAGED_FROM.setRelease(this, Math.min(stagedFrom, lsn));
+  }
+
+  /** Tells whether frames are staged, and the buffer as it is can stage one more record. */
+  public boolean canStageAnother(int length) {
+    long at = stagedLength;
+    return at > 0 && at + Frame.footprint(length) <= Math.min(bytes.length, MAX_STAGED_LENGTH);
+  }
+
+  /** Adds a record to the frames that are staged already, which fills the owner's reservation. */
+  void stagedAnother(int end) {
+    STAGED_LENGTH.setRelease(this, (long) end);
+    RECORDS.setOpaque(this, records + 1);
+    WRITING_FROM.setRelease(this, NONE);
+    filledLsn = endLsn;
   }
 
   /** Counts the owner's fence, and forgets the staged frames, which it has made durable. */

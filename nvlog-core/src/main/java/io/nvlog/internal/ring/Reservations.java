@@ -71,6 +71,23 @@ public final class Reservations {
     return Lane.NONE;
   }
 
+  /** Makes one attempt for a frame that will only be staged, behind others and with no credit. */
+  long tryReserveAnother(Lane lane, int size) {
+    long lsn = end.word();
+    long toLsn = lsn + size;
+    if (End.isFlagged(lsn) || toLsn > limit.clearToLsn() || !space.fits(toLsn, Priority.NEW, 0)) {
+      return Lane.NONE;
+    }
+    claims.extend(lane, toLsn);
+    lane.writingFromRelease(lsn);
+    if (end.tryMove(lsn, toLsn) != lsn) {
+      withdraw(lane, 0);
+      return Lane.NONE;
+    }
+    lane.endLsn = toLsn;
+    return lsn;
+  }
+
   private void withdraw(Lane lane, long prepay) {
     claims.withdraw(lane);
     lane.writingFromRelease(Lane.NONE);

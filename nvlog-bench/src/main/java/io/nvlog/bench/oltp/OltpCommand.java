@@ -96,8 +96,7 @@ public final class OltpCommand implements Callable<Integer> {
   @Option(
       names = "--warm-up-millis",
       paramLabel = "N",
-      converter = Positive.class,
-      description = "How long each JVM runs a workload before it is measured.")
+      description = "How long each JVM runs a workload before it is measured. It may be 0.")
   @Nullable Integer warmUpMillis;
 
   @Option(

@@ -312,6 +312,9 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
    * Waits for the writes under way, puts everything on stable storage and releases the file. Open
    * transactions are left uncommitted, and later calls that read or write throw {@link
    * LogClosedException}. Closing again does nothing.
+   *
+   * <p>The futures of commits are completed first. This waits for their callbacks, but not for one
+   * that stays parked or waits for a lock, since that one may be waiting for the caller.
    */
   @Override
   void close() throws IOException;

@@ -6,7 +6,7 @@
 
   <groupId>io.nvlog</groupId>
   <artifactId>nvlog-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>nvlog</name>

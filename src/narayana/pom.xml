@@ -6,11 +6,11 @@
 
   <groupId>io.nvlog</groupId>
   <artifactId>nvlog-narayana</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>An object store on nvlog for the Narayana transaction manager.</description>
 
   <properties>
-    <nvlog.version>0.1.0</nvlog.version>
+    <nvlog.version>0.2.0</nvlog.version>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>

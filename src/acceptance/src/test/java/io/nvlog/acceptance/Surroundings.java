@@ -23,6 +23,8 @@ public abstract class Surroundings {
   protected byte[] payload;
 
   // docs/library.md
+  protected byte[] debit;
+  protected byte[] credit;
   protected long account;
   protected long amount;
   protected long savedPosition;

@@ -15,6 +15,7 @@
     <module>../raft</module>
     <module>jdbc</module>
     <module>kv-store</module>
+    <module>outbox</module>
     <module>page-store</module>
   </modules>
 </project>

@@ -31,9 +31,11 @@ final class Audience {
 
   private final int rate;
   private final int count;
+  private final int acknowledgeEvery;
 
   /** Prepares turns of so many milliseconds, at so many appends a second. */
-  Audience(int rate, int millis) {
+  Audience(int rate, int millis, int acknowledgeEvery) {
+    this.acknowledgeEvery = acknowledgeEvery;
     this.rate = rate;
     this.count = (int) Math.max(1, (long) rate * millis / 1000);
   }
@@ -85,6 +87,9 @@ final class Audience {
       for (int i = 0; i < count; i++) {
         if (!subscription.poll(Duration.ofMinutes(1), _ -> {})) {
           throw new IOException("the writer has gone silent");
+        }
+        if (i % acknowledgeEvery == acknowledgeEvery - 1) {
+          subscription.acknowledge();
         }
       }
     }

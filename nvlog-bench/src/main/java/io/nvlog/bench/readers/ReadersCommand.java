@@ -36,6 +36,14 @@ public final class ReadersCommand implements Callable<Integer> {
   int rate = 2000;
 
   @Option(
+      names = "--acknowledge-every",
+      paramLabel = "N",
+      converter = Positive.class,
+      description =
+          "How many records a reader takes for each acknowledgement. Default: ${DEFAULT-VALUE}.")
+  int acknowledgeEvery = 500;
+
+  @Option(
       names = "--millis",
       paramLabel = "N",
       converter = Positive.class,
@@ -82,7 +90,7 @@ public final class ReadersCommand implements Callable<Integer> {
   private void addRow(Table table, Scratch folder, Medium medium)
       throws IOException, InterruptedException {
     System.err.println("Readers on " + medium);
-    var audience = new Audience(rate, millis);
+    var audience = new Audience(rate, millis, acknowledgeEvery);
     audience.measure(folder.path().resolve(medium.name()), medium, turns, 4 * millis);
     double alone = audience.alone.median();
     table.row(

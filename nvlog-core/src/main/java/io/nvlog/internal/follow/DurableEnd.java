@@ -21,6 +21,10 @@ import java.lang.System.Logger.Level;
 final class DurableEnd {
   private static final long MIN_PATIENCE_NANOS = 600_000;
   private static final long MAX_PATIENCE_NANOS = 50_000_000;
+
+  /** After so long without a frame, the next one is not worth waiting for. */
+  private static final long QUIET_NANOS = 100_000_000;
+
   private static final long MAX_SCAN_LENGTH = 64L << 20;
 
   private final WatchedRing ring;
@@ -79,6 +83,9 @@ final class DurableEnd {
   private void makeDurable(boolean isPersistentMemory) {
     long now = scheduler.nanoTime();
     if (waitingLsn <= durableLsn) {
+      if (now - waitingSinceNanos > QUIET_NANOS) {
+        patienceNanos = 0;
+      }
       waitingLsn = wholeLsn;
       waitingSinceNanos = now;
     }

@@ -18,8 +18,11 @@ import org.jspecify.annotations.Nullable;
 /** See {@link NvLog#follow}. The writer knows nothing of it, so it polls. */
 public final class FollowerImpl implements LogTail {
   private static final long PAUSE_NANOS = 1_000_000;
-  private static final long IDLE_PAUSE_NANOS = 2_500_000;
-  private static final long IDLE_AFTER_NANOS = 1_000_000_000;
+
+  /** Waking up is most of an idle follower's cost, and half of this is its usual delay. */
+  private static final long IDLE_PAUSE_NANOS = 3_300_000;
+
+  private static final long IDLE_AFTER_NANOS = 100_000_000;
 
   private final LiveLog log;
   private final Scheduler scheduler;

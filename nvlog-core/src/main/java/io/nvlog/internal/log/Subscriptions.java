@@ -14,10 +14,14 @@ import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.ring.Superblocks;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
 
 /** Creates, moves and drops the subscriptions in a running log's superblock. Thread-safe. */
 final class Subscriptions {
@@ -30,7 +34,13 @@ final class Subscriptions {
   /** The names that have a reader, or are being dropped. */
   private final Set<String> taken = ConcurrentHashMap.newKeySet();
 
+  /** The positions whose readers wait for them to be stored. */
+  private final Map<String, Long> unstored = new ConcurrentHashMap<>();
+
+  private final Lock storeLock;
+
   Subscriptions(RunningLog log) {
+    this.storeLock = log.host.scheduler().newLock();
     this.log = log;
     this.superblocks = log.opened.superblocks();
   }
@@ -77,8 +87,29 @@ final class Subscriptions {
   void acknowledge(String name, long position) throws IOException {
     // Or a power cut could take commits below the position, and give their place to others.
     log.persistence.awaitStable(position);
-    log.changeHeader(block -> moved(block, name, position).withStable(position));
+    unstored.put(name, position);
+    storeLock.lock();
+    try {
+      if (unstored.containsKey(name)) {
+        storeAcknowledgements();
+      }
+    } finally {
+      unstored.remove(name);
+      storeLock.unlock();
+    }
     log.retention.reconsider();
+  }
+
+  /** One change of the superblock serves every reader that waits. */
+  private void storeAcknowledgements() throws IOException {
+    Map<String, Long> group = new HashMap<>(unstored);
+    log.changeHeader(
+        block -> {
+          SortedMap<String, Long> positions = block.subscriptions();
+          positions.putAll(group);
+          return block.withSubscriptions(positions).withStable(Collections.max(group.values()));
+        });
+    unstored.keySet().removeAll(group.keySet());
   }
 
   boolean drop(String name) throws IOException {

@@ -18,6 +18,7 @@ import io.nvlog.NvLog;
 import io.nvlog.Transaction;
 import io.nvlog.error.LogClosedException;
 import io.nvlog.error.LogTruncatedException;
+import io.nvlog.error.PositionDiscardedException;
 import io.nvlog.hostile.OtherJvm;
 import io.nvlog.testing.OnEachMedium;
 import java.io.IOException;
@@ -121,6 +122,24 @@ public class FollowerTest {
       assertThatThrownBy(() -> take(follower, 1))
           .isInstanceOf(LogClosedException.class)
           .hasMessageContaining("another log");
+    }
+  }
+
+  @Test
+  void itCrossesARestoreAndRefusesAPositionThatWasDiscarded(@TempDir Path other) throws Exception {
+    long discarded;
+    try (NvLog log = small(folder).open()) {
+      appendLarge(log, 0, 2);
+      log.backupTo(folder.resolve("backup"));
+      appendLarge(log, 100, 102);
+      discarded = log.endLsn();
+    }
+    try (NvLog log = small(other).restoreFrom(folder.resolve("backup")).open();
+        LogTail follower = NvLog.follow(ring(other), 0)) {
+      appendLarge(log, 2, 6);
+      assertThat(take(follower, 6)).isEqualTo(range(0, 6));
+      assertThatThrownBy(() -> NvLog.follow(ring(other), discarded))
+          .isInstanceOf(PositionDiscardedException.class);
     }
   }
 

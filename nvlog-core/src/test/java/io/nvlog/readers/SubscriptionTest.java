@@ -27,9 +27,12 @@ import io.nvlog.error.SubscriptionInvalidatedException;
 import io.nvlog.error.TooLargeException;
 import io.nvlog.testing.OnEachMedium;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -148,6 +151,33 @@ class SubscriptionTest {
       assertThat(log.statistics().archiveBytes()).isZero();
       assertThat(log.dropSubscription("slow")).isFalse();
     }
+  }
+
+  @Test
+  void readersThatAcknowledgeAtOnceEachFindTheirPositionStored() throws Exception {
+    try (NvLog log = small(folder, Medium.FILE).open();
+        var threads = Executors.newFixedThreadPool(4)) {
+      appendLarge(log, 0, 20);
+      List<Callable<Void>> readers = new ArrayList<>();
+      for (String name : List.of("a", "b", "c", "d")) {
+        readers.add(() -> acknowledgeEach(log, name, 20));
+      }
+      for (var reader : threads.invokeAll(readers)) {
+        reader.get();
+      }
+    }
+  }
+
+  private static Void acknowledgeEach(NvLog log, String name, int count) throws Exception {
+    try (Subscription subscription = log.subscribe(name)) {
+      for (int i = 0; i < count; i++) {
+        take(subscription, 1);
+        subscription.acknowledge();
+        assertThat(NvLog.describe(log.file()).subscriptions())
+            .anyMatch(one -> one.name().equals(name) && one.position() == subscription.position());
+      }
+    }
+    return null;
   }
 
   @Test

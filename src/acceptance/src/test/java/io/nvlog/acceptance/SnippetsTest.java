@@ -20,7 +20,13 @@ class SnippetsTest {
   static List<Snippet> guide() throws IOException {
     List<Snippet> all = new ArrayList<>();
     for (String page :
-        List.of("docs/library.md", "docs/backup.md", "docs/engines.md", "docs/narayana.md", "docs/raft.md")) {
+        List.of(
+            "docs/library.md",
+            "docs/readers.md",
+            "docs/backup.md",
+            "docs/engines.md",
+            "docs/narayana.md",
+            "docs/raft.md")) {
       List<Snippet> snippets = Snippet.allIn(page);
       assertThat(snippets).as(page).isNotEmpty();
       all.addAll(snippets);

@@ -81,6 +81,11 @@ final class Child implements AutoCloseable {
   /** Sends SIGKILL, and returns all that was printed before. */
   List<String> kill() throws InterruptedException {
     assertThat(process.isAlive()).as("alive, having printed %s", lines).isTrue();
+    return end();
+  }
+
+  /** As {@link #kill}, for a child that may have ended by itself. */
+  List<String> end() throws InterruptedException {
     process.toHandle().destroyForcibly(); // Process's own method would close the pipe
     return awaitExit();
   }

@@ -5,6 +5,7 @@ import io.nvlog.derby.internal.database.RingSettings;
 import io.nvlog.derby.internal.drain.Drainer;
 import io.nvlog.derby.internal.drain.FileMap;
 import io.nvlog.derby.internal.drain.Mark;
+import io.nvlog.derby.internal.drain.MarkFile;
 import io.nvlog.derby.internal.drain.OpenTransactions;
 import io.nvlog.derby.internal.drain.RingCopier;
 import io.nvlog.derby.internal.label.RingLabel;
@@ -88,7 +89,7 @@ public final class Attachment {
       var attachment = new Attachment(site, settings, ring, copier, codec, intervals);
       attachment.begin(settings);
       return attachment;
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | StandardException | RuntimeException e) {
       copier.close();
       throw e;
     }
@@ -163,11 +164,13 @@ public final class Attachment {
     }
   }
 
-  private void begin(RingSettings settings) throws IOException {
+  private void begin(RingSettings settings) throws IOException, StandardException {
     long lsn = copier.mark().lsn();
     ring.checkpoint(lsn, label.encode());
-    copier.setOpen(false); // so that the guard never meets a half-made mark
-    site.folder().syncEntries();
+    if (MarkFile.read(site.folder()) == null) {
+      copier.setOpen(false); // so that the guard never meets a half-made mark
+      site.folder().syncEntries();
+    }
     site.properties().store(settings.toAttributes());
     site.properties().guard();
     drainer.thaw();

@@ -23,7 +23,6 @@
       <groupId>io.nvlog</groupId>
       <artifactId>nvlog-derby</artifactId>
       <version>${nvlog.version}</version>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -4,7 +4,7 @@
  *
  * <pre>jdbc:derby:db;create=true;nvlog=/mnt/pmem/db.ring</pre>
  *
- * <p>{@link io.nvlog.derby.NvLogStatus} is the only class for applications. The other two here are
+ * <p>{@link io.nvlog.derby.NvLogStatus} is the only class for applications. The others here are
  * public because Derby creates them. Nothing in the {@code internal} packages is API.
  *
  * <h2>How it works</h2>

@@ -131,11 +131,11 @@ class DeploymentTest extends DerbyTest {
     List<String> registration = manual.lines().filter(l -> l.startsWith("derby.module.")).toList();
     Files.write(home.resolve("derby.properties"), registration);
 
-    String create = db.url("create=true", db.ringAttribute(), SMALL_RING, PAGE_CACHE, NO_DRAIN);
+    String early = "nvlogEarlyLockRelease=true";
     assertThat(
             runOnModulePath(
                 options,
-                create,
+                db.url("create=true", db.ringAttribute(), SMALL_RING, PAGE_CACHE, NO_DRAIN),
                 NvLogStatus.CREATE_FUNCTION,
                 NvLogStatus.QUERY,
                 "CALL SYSCS_UTIL.SYSCS_BACKUP_DATABASE('backups')",
@@ -144,8 +144,26 @@ class DeploymentTest extends DerbyTest {
         .containsExactly(db.ring().toString());
     Files.write(home.resolve("derby.properties"), registration.subList(1, 2));
     assertThat(String.join("\n", runOnModulePath(options, db.url()))).contains("NvLogFactory");
+
+    // What a database needed before it could release locks early or check a login is still enough.
+    Files.write(home.resolve("derby.properties"), registration.subList(0, 2));
+    List<String> fewer =
+        options.stream().filter(o -> !o.matches(".*\\.(jdbc|locks|sql[.a-z]*)=.*")).toList();
+    assertThat(runOnModulePath(fewer, db.url(), "SELECT N FROM T")).containsExactly("1");
+
     Files.write(home.resolve("derby.properties"), registration);
-    assertThat(runOnModulePath(options, db.url(), "SELECT N FROM T")).containsExactly("1");
+    assertThat(
+            runOnModulePath(
+                options,
+                db.url("restoreFrom=backups/db", "nvlogCapacity=2"),
+                db.url(early),
+                "UPDATE T SET N = 2",
+                "SELECT N FROM T"))
+        .satisfiesExactly(
+            boot -> assertThat(boot).startsWith("XJ040"),
+            reason -> assertThat(reason).startsWith("XJ05B"),
+            row -> assertThat(row).isEqualTo("2"));
+    assertThat(home.resolve("child.log")).content().contains("releases locks early");
   }
 
   private List<String> runOnModulePath(List<String> options, Object... script) throws Exception {

@@ -28,10 +28,7 @@ import org.jspecify.annotations.Nullable;
  * module boots. Derby asks every provider of storage whether it has a database of the name, and
  * asks its own provider of folders last. This one never has a database, but it sees the URL.
  */
-public final class RestoreCheck implements PersistentService {
-  /** Called by Derby. */
-  public RestoreCheck() {}
-
+public abstract class RestoreCheck implements PersistentService {
   /** No URL can name this type, as a type ends at the first colon. */
   @Override
   public String getType() {

@@ -1,4 +1,4 @@
-/** Mends faults of Derby's own, which the stock log rarely meets and a ring often does. */
+/** Mends faults of Derby's own, most of which the stock log rarely meets and a ring often does. */
 @NullMarked
 package io.nvlog.derby.internal.workarounds;
 

@@ -1,5 +1,6 @@
 package io.nvlog.example.jdbc;
 
+import io.nvlog.derby.NvLogStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,8 +12,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /**
- * Takes orders, each with two lines, in an embedded Derby database. Only the URL knows of nvlog.
- * Kill it at any moment: the next run has every order that was reported, with both its lines.
+ * Takes orders, each with two lines, in an embedded Derby database. Only the URL and one check know
+ * of nvlog. Kill it at any moment: the next run has every order that was reported, with both its
+ * lines.
  *
  * <p>Arguments: a folder, and optionally how many orders to take.
  */
@@ -27,6 +29,7 @@ public final class Main {
 
     String url = "jdbc:derby:shop;create=true;nvlog=shop.ring;nvlogCapacity=4m";
     try (Connection connection = DriverManager.getConnection(url)) {
+      NvLogStatus.requireRing(connection); // a Derby that cannot see nvlog ignores the attribute
       connection.setAutoCommit(false);
       createTablesOnce(connection);
       int found = count(connection, "orders");
@@ -71,7 +74,7 @@ public final class Main {
     }
   }
 
-  /** After this the folder is a stock Derby database, which no longer depends on the ring. */
+  /** A plain exit would be safe too. After this, even a Derby without nvlog can open the folder. */
   private static void shutDown() throws SQLException {
     try {
       DriverManager.getConnection("jdbc:derby:shop;shutdown=true").close();

@@ -1,6 +1,7 @@
 package io.nvlog.internal.format;
 
 import java.util.Arrays;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +66,12 @@ public final class MarksLayout {
     return marks.length <= room(block) ? marks : block.marks().within(room(block)).encode();
   }
 
+  /** Returns the stored length of the part after the state, or -1 if there is none. */
+  static int restLength(Map<Integer, byte[]> sections) {
+    byte[] section = sections.get(TAG);
+    return section == null || section.length < PREFIX_LENGTH ? -1 : Bytes.getInt(section, 0);
+  }
+
   /** Joins the two parts of the marks in a copy, or returns null if the second is damaged. */
   static @Nullable Extensions joined(Extensions stored, byte[] copy, int stateLength) {
     byte[] section = stored.sections().get(TAG);
@@ -72,7 +79,7 @@ public final class MarksLayout {
       return stored;
     }
     int first = section.length - PREFIX_LENGTH;
-    int rest = first < 0 ? -1 : Bytes.getInt(section, 0);
+    int rest = restLength(stored.sections());
     int from = SuperblockLayout.STATE_OFFSET + stateLength;
     if (rest < 0
         || rest > STATE_ROOM - stateLength

@@ -167,11 +167,31 @@ public final class SuperblockLayout {
     return header;
   }
 
+  /**
+   * Returns how many bytes of a copy decoding looks at, given its first {@link #STATE_OFFSET}. They
+   * need not be valid.
+   */
+  public static int usedLength(byte[] start) {
+    int pathLength = Bytes.getInt(start, PATH_LENGTH);
+    SortedMap<Integer, byte[]> sections =
+        within(pathLength, 0, MAX_PATH_LENGTH)
+            ? Extensions.readSections(start, PATH + pathLength, LIMIT_OFFSET)
+            : null;
+    long marksLength = sections == null ? 0 : Math.max(0, MarksLayout.restLength(sections));
+    return Math.clamp(
+        marksLength + Bytes.getInt(start, STATE_LENGTH) + STATE_OFFSET, STATE_OFFSET, COPY_LENGTH);
+  }
+
   /** Reads a whole header, or says what is wrong with it. */
   public static Header decodeHeader(Path file, byte[] header) throws IOException {
     byte[][] copies = {
       Arrays.copyOf(header, COPY_LENGTH), Arrays.copyOfRange(header, COPY_LENGTH, HEADER_LENGTH)
     };
+    return decodeCopies(file, copies);
+  }
+
+  /** As {@link #decodeHeader}, from at least the {@link #usedLength} of each of the two copies. */
+  public static Header decodeCopies(Path file, byte[][] copies) throws IOException {
     if (!hasMagic(copies[0]) && !hasMagic(copies[1])) {
       throw new LogFormatException(file, "this is not an nvlog file");
     }

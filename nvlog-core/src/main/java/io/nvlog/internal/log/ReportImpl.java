@@ -39,12 +39,12 @@ public record ReportImpl(
       return "created a new log";
     }
     StringBuilder line = new StringBuilder(closedCleanly ? "closed cleanly" : "not closed cleanly");
-    line.append("; transactions: %d committed".formatted(committedTransactions));
-    line.append(", %d unfinished".formatted(unfinishedTransactions));
+    line.append("; transactions: ").append(committedTransactions).append(" committed");
+    line.append(", ").append(unfinishedTransactions).append(" unfinished");
     if (!droppedRanges.isEmpty()) {
-      line.append(
-          "; dropped from LSN %d: %d torn and %d orphaned records"
-              .formatted(droppedRanges.getFirst().fromLsn(), tornRecords, orphanedRecords));
+      line.append("; dropped from LSN ").append(droppedRanges.getFirst().fromLsn());
+      line.append(": ").append(tornRecords).append(" torn");
+      line.append(" and ").append(orphanedRecords).append(" orphaned records");
     }
     if (machineCrashAssumed) {
       line.append("; the machine may have crashed, so the newest commits may be missing");

@@ -14,7 +14,6 @@ final class Seal {
 
   private final Ring ring;
   private final Verdict verdict;
-  private final byte[] chunk = new byte[CHUNK_LENGTH];
 
   Seal(Ring ring, Verdict verdict) {
     this.ring = ring;
@@ -47,6 +46,7 @@ final class Seal {
 
   /** What was read may be only in a cache, and after a failed sync that cache counts as clean. */
   private void rewrite() throws IOException {
+    byte[] chunk = chunkFor(verdict.stableLsn(), verdict.endLsn());
     for (long lsn = verdict.stableLsn(); lsn < verdict.endLsn(); lsn += CHUNK_LENGTH) {
       int length = (int) Math.min(CHUNK_LENGTH, verdict.endLsn() - lsn);
       ring.load(lsn, chunk, 0, length);
@@ -57,6 +57,7 @@ final class Seal {
   /** A reader that starts in the middle of a gap must not find a dropped frame there. */
   private boolean eraseStamps(LsnRange gap) throws IOException {
     byte[] zeros = new byte[Frame.GAP_MARKER_LENGTH];
+    byte[] chunk = chunkFor(gap.fromLsn(), gap.toLsn());
     boolean erased = false;
     for (long lsn = gap.fromLsn() + Frame.LINE; lsn < gap.toLsn(); lsn += CHUNK_LENGTH) {
       int length = (int) Math.min(CHUNK_LENGTH, gap.toLsn() - lsn);
@@ -69,6 +70,10 @@ final class Seal {
       }
     }
     return erased;
+  }
+
+  private static byte[] chunkFor(long fromLsn, long toLsn) {
+    return new byte[Math.clamp(toLsn - fromLsn, 0, CHUNK_LENGTH)];
   }
 
   private void persist() throws IOException {

@@ -117,9 +117,8 @@ public final class RingFiles {
 
   /** Reads and checks the header of a mapped file. */
   public static Header readHeader(Path file, Device device) throws IOException {
-    byte[] bytes = headerBytes(device);
     if (device.size() < HEADER_LENGTH) {
-      if (SuperblockLayout.hasMagic(bytes)) {
+      if (SuperblockLayout.hasMagic(headerBytes(device))) {
         throw new LogDamagedException(file, 0, "the file is cut short inside its header");
       }
       throw new LogFormatException(
@@ -129,7 +128,7 @@ public final class RingFiles {
                   + " bind mount, create the log first and mount that"
               : "this is not an nvlog file");
     }
-    Header header = decodeSettled(file, device, bytes);
+    Header header = decodeSettled(file, device);
     long size = HEADER_LENGTH + header.superblock().capacity();
     if (device.size() < size) {
       throw new LogDamagedException(
@@ -141,20 +140,36 @@ public final class RingFiles {
   }
 
   /** A writer may be changing both copies meanwhile, so damage counts once two reads agree. */
-  private static Header decodeSettled(Path file, Device device, byte[] firstRead)
-      throws IOException {
-    byte[] bytes = firstRead;
+  private static Header decodeSettled(Path file, Device device) throws IOException {
+    byte[][] copies = readCopies(device);
     for (int reads = 1; ; reads++) {
       try {
-        return SuperblockLayout.decodeHeader(file, bytes);
+        return SuperblockLayout.decodeCopies(file, copies);
       } catch (LogDamagedException e) {
-        byte[] earlier = bytes;
-        bytes = headerBytes(device);
-        if (reads == MAX_HEADER_READS || Arrays.equals(bytes, earlier)) {
+        byte[][] earlier = copies;
+        copies = readCopies(device);
+        if (reads == MAX_HEADER_READS || Arrays.deepEquals(copies, earlier)) {
           throw e;
         }
       }
     }
+  }
+
+  private static byte[][] readCopies(Device device) throws IOException {
+    return new byte[][] {readCopy(device, 0), readCopy(device, SuperblockLayout.COPY_LENGTH)};
+  }
+
+  /** Reads only the part that is in use, which is a sixteenth of the copy in most logs. */
+  private static byte[] readCopy(Device device, long offset) throws IOException {
+    byte[] start = new byte[SuperblockLayout.STATE_OFFSET];
+    device.load(offset, start, 0, start.length);
+    int length = SuperblockLayout.usedLength(start);
+    if (length == start.length) {
+      return start;
+    }
+    byte[] copy = Arrays.copyOf(start, length);
+    device.load(offset + start.length, copy, start.length, length - start.length);
+    return copy;
   }
 
   /** Tells whether a device holds nothing, neither a log nor anyone else's data. */

@@ -106,7 +106,9 @@ final class SimFile {
       int page = (int) ((offset + done) / PAGE);
       int at = (int) ((offset + done) % PAGE);
       int part = Math.min(length - done, PAGE - at);
-      if (!Arrays.equals(cached[page], at, at + part, source, from + done, from + done + part)) {
+      if (part == PAGE && repeatsPageBefore(page, source, from + done)) {
+        cached[page] = cached[page - 1]; // a new ring is one page over and over
+      } else if (!holds(page, at, source, from + done, part)) {
         cached[page] = cached[page].clone();
         System.arraycopy(source, from + done, cached[page], at, part);
       }
@@ -119,6 +121,14 @@ final class SimFile {
       done += part;
     }
     writeCount++;
+  }
+
+  private boolean repeatsPageBefore(int page, byte[] source, int from) {
+    return page > 0 && cached[page - 1] != ZEROS && holds(page - 1, 0, source, from, PAGE);
+  }
+
+  private boolean holds(int page, int at, byte[] source, int from, int length) {
+    return Arrays.equals(cached[page], at, at + length, source, from, from + length);
   }
 
   /** Stores a word in the cache, from where any later version of its page may reach the medium. */
@@ -181,7 +191,9 @@ final class SimFile {
   }
 
   private static void land(Write write, byte[][] pages, Landing landing, RandomGenerator random) {
-    if (landing.landsWrite(random)) {
+    if (landing == Landing.EVERYTHING) {
+      pages[write.page] = write.appliedTo(pages[write.page]);
+    } else if (landing.landsWrite(random) && pages[write.page] != write.bytes) {
       byte[] page = pages[write.page].clone();
       for (int at = write.from; at < write.to; at += write.unit) {
         if (landing.landsUnit(random)) {

@@ -81,6 +81,13 @@ record Setup(Platform platform, FlushPolicy policy, Archiving archiving, boolean
     return new Setup(platform, policy, archiving, true);
   }
 
+  /** Moves to a medium that keeps a claim page, unless this is one. */
+  Setup withClaims() {
+    return platform == Platform.EMULATED_PMEM
+        ? this
+        : new Setup(Platform.PAGE_CACHE, policy, archiving, undo);
+  }
+
   Path ring() {
     return platform == Platform.DAX_DEVICE ? DEVICE : FILE;
   }

@@ -302,6 +302,20 @@ enum SmallHistory {
       run.crashDuring(run::delete, _ -> !disk.exists(identity), run::kill);
       run.delete();
     }
+  },
+
+  /**
+   * The page cache is lost without a reboot, and only a hole keeps a later commit out. It takes
+   * several rounds for a power cut to fall between the two gap markers in each way.
+   */
+  CACHE_LOSS_BEHIND_HOLE(Setup::withClaims) {
+    @Override
+    void play(Run run, Client unused) throws IOException {
+      for (int round = 0; round < 3; round++) {
+        run.restart(StaleClaims.crash(run.setup, run.random.nextLong()));
+        run.open();
+      }
+    }
   };
 
   private final UnaryOperator<Setup> needs;

@@ -163,7 +163,9 @@ public final class Scan {
     boolean cutOff = lsn >= cutLsn;
     if (cursor.type() == FrameType.GAP) {
       // Above the stable LSN, it is the seal of a recovery that crashed before it was done.
-      if (!cutOff && lsn >= block.stableLsn()) {
+      if (cutOff) {
+        drop(lsn);
+      } else if (lsn >= block.stableLsn()) {
         endGap(lsn, lsn);
         gaps.add(new LsnRange(lsn, cursor.endLsn()));
       }

@@ -4,6 +4,7 @@ import io.nvlog.LsnRange;
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.ring.Ring;
 import java.io.IOException;
+import java.util.List;
 
 /**
  * Makes a verdict final. Afterwards the ring is an unbroken run of whole frames and marked gaps, so
@@ -24,23 +25,38 @@ final class Seal {
     if (verdict.stableLsn() == verdict.endLsn()) {
       return;
     }
-    // One marker covers a hole and all that is dropped behind it, so a gap is sealed all at once:
-    // either the marker lands, or its line is still the hole that it was.
-    for (LsnRange gap : verdict.gaps()) {
-      byte[] marker = ring.layout().gapMarker(gap.fromLsn(), gap.toLsn());
-      // The stamp last. It must not complete half of a shorter marker from before a reboot.
-      ring.store(gap.fromLsn() + Long.BYTES, marker, Long.BYTES, Long.BYTES);
-      ring.store(gap.fromLsn(), marker, 0, Long.BYTES);
+    List<LsnRange> gaps = verdict.gaps();
+    if (gaps.size() > 1) {
+      // An earlier hole may be all that cuts off the frames in the last gap, so it has to stay a
+      // hole until their marker is durable.
+      mark(gaps.subList(gaps.size() - 1, gaps.size()));
+      persist();
+      mark(gaps.subList(0, gaps.size() - 1));
+    } else {
+      mark(gaps);
     }
     rewrite();
     persist();
     // Only now, since until its marker is durable a gap's frames are evidence.
     boolean erased = false;
-    for (LsnRange gap : verdict.gaps()) {
+    for (LsnRange gap : gaps) {
       erased |= eraseStamps(gap);
     }
     if (erased) {
       persist();
+    }
+  }
+
+  /**
+   * One marker covers a hole and all that is dropped behind it, so a gap is sealed all at once:
+   * either the marker lands, or its line is still the hole that it was.
+   */
+  private void mark(List<LsnRange> gaps) throws IOException {
+    for (LsnRange gap : gaps) {
+      byte[] marker = ring.layout().gapMarker(gap.fromLsn(), gap.toLsn());
+      // The stamp last. It must not complete half of a shorter marker from before a reboot.
+      ring.store(gap.fromLsn() + Long.BYTES, marker, Long.BYTES, Long.BYTES);
+      ring.store(gap.fromLsn(), marker, 0, Long.BYTES);
     }
   }
 

@@ -2,6 +2,7 @@ package io.nvlog.damage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nvlog.Batch;
 import io.nvlog.LogRecord;
 import io.nvlog.Medium;
 import io.nvlog.NvLog;
@@ -14,6 +15,7 @@ import io.nvlog.engine.AriesLog;
 import io.nvlog.error.NvLogException;
 import io.nvlog.hostile.Snapshot;
 import io.nvlog.hostile.TappedHost;
+import io.nvlog.internal.format.BatchLayout;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.log.BuilderImpl;
 import io.nvlog.internal.medium.Host;
@@ -105,6 +107,7 @@ final class Specimen {
       lengths.put(lsn, length);
       committed.add(describe(lsn, lsn, payload));
     }
+    writeBatch(log);
     try (Transaction kept = log.begin();
         Transaction undone = aries.begin()) {
       long first = append(kept, 50);
@@ -118,6 +121,17 @@ final class Specimen {
         committed.add(describe(lsn, commitLsn, payloadAt(lsn)));
       }
     }
+  }
+
+  private void writeBatch(NvLog log) throws IOException {
+    byte[] first = Logs.numbered(lengths.size(), 5);
+    byte[] last = Logs.numbered(lengths.size() + 1, 40);
+    Batch batch = log.batch();
+    batch.add(first);
+    batch.add(last);
+    long commitLsn = batch.commit();
+    committed.add(describe(commitLsn - BatchLayout.PREFIX_LENGTH - first.length, commitLsn, first));
+    committed.add(describe(commitLsn, commitLsn, last));
   }
 
   private long append(Transaction transaction, int length) throws IOException {

@@ -173,10 +173,14 @@ final class HotRow {
     sql.begin().rollback();
   }
 
+  /**
+   * An older step does not count as a missing one. When its log fails, Derby empties the page cache
+   * under running queries, which can then read an old page from the disk.
+   */
   private void watchStepGo(Sql sql, int writer) throws SQLException {
     long step = claims.getOrDefault(new Claim("committed", writer), -1L);
     if (step >= 0
-        && sql.numbers("SELECT N FROM STEP WHERE WRITER = ? AND N = ?", writer, step).isEmpty()) {
+        && sql.numbers("SELECT N FROM STEP WHERE WRITER = ? AND N <= ?", writer, step).isEmpty()) {
       claim(SEEN + " by a missing row", writer, step + 1);
     }
   }

@@ -17,11 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** See {@link NvLog#follow}. The writer knows nothing of it, so it polls. */
 public final class FollowerImpl implements LogTail {
-  private static final long BUSY_PAUSE_NANOS = 1_000_000;
-  private static final long QUIET_AFTER_NANOS = 100_000_000;
-  private static final long QUIET_PAUSE_NANOS = 3_300_000;
-  private static final long IDLE_AFTER_NANOS = 1_000_000_000;
-  private static final long IDLE_PAUSE_NANOS = 10_000_000;
+  private static final long PAUSE_NANOS = 1_000_000;
+
+  /** Waking up is most of an idle follower's cost, and half of this is its usual delay. */
+  private static final long IDLE_PAUSE_NANOS = 3_300_000;
+
+  private static final long IDLE_AFTER_NANOS = 100_000_000;
 
   private final LiveLog log;
   private final Scheduler scheduler;
@@ -91,17 +92,9 @@ public final class FollowerImpl implements LogTail {
       if (leftNanos <= 0) {
         return false;
       }
-      long pauseNanos = pauseAfter(now - newsNanos);
+      long pauseNanos = now - newsNanos < IDLE_AFTER_NANOS ? PAUSE_NANOS : IDLE_PAUSE_NANOS;
       scheduler.park(Math.min(leftNanos, Math.min(pauseNanos, log.nanosUntilAdvance())));
     }
-  }
-
-  /** Waking up is most of what waiting costs, and half of the pause is the usual delay. */
-  private static long pauseAfter(long silenceNanos) {
-    if (silenceNanos < QUIET_AFTER_NANOS) {
-      return BUSY_PAUSE_NANOS;
-    }
-    return silenceNanos < IDLE_AFTER_NANOS ? QUIET_PAUSE_NANOS : IDLE_PAUSE_NANOS;
   }
 
   private boolean visitNext(RecordVisitor visitor) throws IOException {

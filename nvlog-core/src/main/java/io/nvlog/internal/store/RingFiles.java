@@ -118,7 +118,7 @@ public final class RingFiles {
   /** Reads and checks the header of a mapped file. */
   public static Header readHeader(Path file, Device device) throws IOException {
     if (device.size() < HEADER_LENGTH) {
-      if (SuperblockLayout.hasMagic(headerBytes(device))) {
+      if (SuperblockLayout.hasMagic(firstBytes(device, Long.BYTES))) {
         throw new LogDamagedException(file, 0, "the file is cut short inside its header");
       }
       throw new LogFormatException(
@@ -174,9 +174,13 @@ public final class RingFiles {
 
   /** Tells whether a device holds nothing, neither a log nor anyone else's data. */
   public static boolean isBlank(Device device) throws IOException {
-    byte[] bytes = headerBytes(device);
-    return Arrays.equals(bytes, 0, Long.BYTES, UNFINISHED, 0, Long.BYTES)
-        || Arrays.equals(bytes, new byte[HEADER_LENGTH]);
+    byte[] word = firstBytes(device, Long.BYTES);
+    return Arrays.equals(word, UNFINISHED)
+        || (isZero(word) && isZero(firstBytes(device, HEADER_LENGTH)));
+  }
+
+  private static boolean isZero(byte[] bytes) {
+    return Arrays.equals(bytes, new byte[bytes.length]);
   }
 
   /** Replaces a device's header. A crash leaves the old one, the new one, or a blank device. */
@@ -189,9 +193,9 @@ public final class RingFiles {
     device.store(0, header, 0, Long.BYTES);
   }
 
-  private static byte[] headerBytes(Device device) throws IOException {
-    byte[] bytes = new byte[HEADER_LENGTH];
-    device.load(0, bytes, 0, (int) Math.min(HEADER_LENGTH, device.size()));
+  private static byte[] firstBytes(Device device, int length) throws IOException {
+    byte[] bytes = new byte[length];
+    device.load(0, bytes, 0, (int) Math.min(length, device.size()));
     return bytes;
   }
 }

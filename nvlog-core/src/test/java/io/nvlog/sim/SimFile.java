@@ -48,7 +48,9 @@ final class SimFile {
     }
 
     byte[] appliedTo(byte[] old) {
-      if (old == bytes || to - from == PAGE) {
+      if (old == bytes
+          || (Arrays.equals(old, 0, from, bytes, 0, from)
+              && Arrays.equals(old, to, PAGE, bytes, to, PAGE))) {
         return bytes;
       }
       byte[] result = old.clone();

@@ -25,11 +25,13 @@ class DroppedSiteTest {
    * The trials that {@link SmallHistoriesTest} passes with nothing dropped, and the lines each
    * reaches.
    */
-  private static final Map<Trial, Set<String>> REACHED = new LinkedHashMap<>();
+  private static final Map<Scenario, Set<String>> REACHED = new LinkedHashMap<>();
 
   @BeforeAll
   static void findWhatEachTrialReaches() {
-    for (Trial trial : SmallHistoriesTest.trials()) {
+    List<Scenario> trials = new ArrayList<>(SmallHistoriesTest.trials());
+    trials.addAll(List.of(BackupHistory.values()));
+    for (Scenario trial : trials) {
       Set<String> lines = new HashSet<>();
       trial.run(
           step -> {
@@ -45,8 +47,8 @@ class DroppedSiteTest {
   @ParameterizedTest
   @MethodSource("io.nvlog.crash.Site#all")
   void droppingItBreaksPromise(Site site) {
-    List<Trial> tried = new ArrayList<>();
-    for (Trial trial : REACHED.keySet()) {
+    List<Scenario> tried = new ArrayList<>();
+    for (Scenario trial : REACHED.keySet()) {
       if (REACHED.get(trial).contains(site.className() + site.line())) {
         tried.add(trial);
         Dropper dropper = new Dropper(site);

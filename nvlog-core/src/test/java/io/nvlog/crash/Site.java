@@ -35,6 +35,14 @@ record Site(String className, String method, int line, String callee) {
   /** The simulator stands in for these, so no call in them is ever made. */
   private static final Pattern BEHIND_THE_SEAM = Pattern.compile(".*\\.medium\\.(?!Disk$).*");
 
+  /**
+   * No simulated crash can miss these, since a later call does the same. The sync only paces a
+   * backup's writes. The fence is for a virtual thread that blocks and then moves to another CPU.
+   */
+  private static final Pattern REPEATED_LATER =
+      Pattern.compile(
+          "PartWriter\\.flush:\\d+ calls Disk\\$Output\\.sync|Restore\\.fill:\\d+ calls Ring\\.fence");
+
   static List<Site> all() throws IOException, URISyntaxException {
     Path classes = Path.of(NvLog.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     List<Site> sites = new ArrayList<>();
@@ -52,6 +60,7 @@ record Site(String className, String method, int line, String callee) {
         }
       }
     }
+    sites.removeIf(site -> REPEATED_LATER.matcher(site.toString()).matches());
     return sites;
   }
 

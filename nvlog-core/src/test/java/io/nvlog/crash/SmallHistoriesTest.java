@@ -4,9 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.nvlog.FlushPolicy;
 import io.nvlog.crash.Setup.Platform;
+import io.nvlog.sim.Hook.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Every kind of crash, at every step of each small history. */
 class SmallHistoriesTest {
@@ -38,5 +41,11 @@ class SmallHistoriesTest {
     long images = trials().stream().mapToLong(Trial::run).sum();
     System.out.println("Small histories: " + images + " crash images");
     assertTrue(images >= 20_000, "only " + images + " crash images");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void everyPowerCutLeavesBackupsAndRestoresWhole(BackupHistory history) {
+    assertTrue(history.run(_ -> Outcome.PROCEED, () -> true) > 0);
   }
 }

@@ -15,7 +15,7 @@ import java.util.function.BooleanSupplier;
  * @param history the name of a {@link SmallHistory}, or {@link #LONG}
  * @param seed for a small history, consecutive seeds go through every setup
  */
-record Trial(String history, long seed) {
+record Trial(String history, long seed) implements Scenario {
   static final String LONG = "LONG";
 
   private static final List<Setup> SETUPS = Setup.all();
@@ -31,10 +31,8 @@ record Trial(String history, long seed) {
     return run(_ -> Outcome.PROCEED, () -> true);
   }
 
-  /**
-   * As {@link #run()}, with a {@link Run#defect}, and taking images only while a condition holds.
-   */
-  long run(Hook defect, BooleanSupplier takesImages) {
+  @Override
+  public long run(Hook defect, BooleanSupplier takesImages) {
     Explorer explorer = new Explorer(seed, takesImages);
     try {
       Machine.reproducibly(() -> explore(explorer, defect));

@@ -143,7 +143,7 @@ public final class Restore {
       int length = (int) Math.min(chunk.length, block.stableLsn() - place);
       frames.load(place, chunk, 0, length);
       ring.store(place, chunk, 0, length);
-      ring.fence();
+      ring.fence(); // before the next load, which may block
     }
     RingFiles.replaceHeader(device, SuperblockLayout.encodeHeader(block));
   }
@@ -151,7 +151,6 @@ public final class Restore {
   private void delete(@Nullable Device device) throws IOException {
     if (device != null) {
       RingFiles.replaceHeader(device, new byte[SuperblockLayout.HEADER_LENGTH]);
-      device.fence();
     } else if (disk.exists(file)) {
       disk.delete(file);
       disk.syncFolder(requireNonNull(file.getParent()));

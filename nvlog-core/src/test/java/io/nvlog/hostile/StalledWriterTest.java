@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nvlog.Medium;
 import io.nvlog.NvLog;
 import io.nvlog.NvLogBuilder;
+import io.nvlog.engine.RawLog;
 import io.nvlog.internal.log.BuilderImpl;
 import io.nvlog.testing.Libpmem;
 import io.nvlog.testing.Logs;
@@ -75,6 +76,23 @@ class StalledWriterTest {
     release();
     later.join();
     assertThat(Logs.replayedNumbers(log)).containsExactly(0, 1, 2);
+  }
+
+  @Test
+  void onFileOthersDoNotQueueUpBehindItWhenTheirBufferIsFull() throws IOException {
+    log = builder(Medium.FILE).open();
+    stallNextStore.set(true);
+    crowd.startPlatform(() -> log.append(Logs.numbered(0, 200_000)));
+    stalled.join();
+
+    for (int number = 1; number < 150; number++) {
+      byte[] payload = Logs.numbered(number, 4 + number * 997 % 7000);
+      RawLog.of(log).insert(payload, 0, payload.length);
+    }
+
+    assertThat(firstWaits).doesNotContainKey(Thread.currentThread());
+    release();
+    assertThat(Logs.replayedNumbers(log)).isEqualTo(Logs.range(0, 150));
   }
 
   @OnEachMedium

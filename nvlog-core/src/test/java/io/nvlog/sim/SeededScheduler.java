@@ -251,6 +251,17 @@ final class SeededScheduler implements Scheduler {
     }
 
     @Override
+    public boolean tryLock() {
+      mayPreempt();
+      if (!queue.isEmpty()) {
+        return false;
+      }
+      queue.add(self());
+      holds++;
+      return true;
+    }
+
+    @Override
     public void unlock() {
       if (!halted && --holds == 0) {
         queue.remove();

@@ -1,8 +1,13 @@
 package io.nvlog.internal.persist;
 
 import io.nvlog.internal.format.Superblock.AtHole;
+import io.nvlog.internal.medium.StackRoom;
 import io.nvlog.internal.ring.Lane;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.locks.Lock;
 
 /**
@@ -12,6 +17,9 @@ import java.util.concurrent.locks.Lock;
  * <p>The buffer is a <em>window</em> on the log from the written mark on. Each frame has its place
  * there by its LSN, so writers copy in any order and take no lock, and the frames of a group still
  * reach the file in one piece.
+ *
+ * <p>One stalled writer can keep the window from moving. The others then <em>spill</em> their
+ * frames to a table. If they waited, each would hold up the next with its own unfilled reservation.
  */
 final class GroupCommit extends Persistence {
   /** Every commit waits for all before it, so nothing after a hole was acknowledged. */
@@ -19,7 +27,11 @@ final class GroupCommit extends Persistence {
 
   private static final int MAX_WINDOW_LENGTH = 256 << 10;
 
+  /** How far beyond the written mark frames may spill, which bounds their memory. */
+  private static final int MAX_SPILL_LENGTH = 8 << 20;
+
   private final byte[] window;
+  private final NavigableMap<Long, byte[]> spilled = new ConcurrentSkipListMap<>();
   private final SyncQueue queue;
 
   /** Held while writing to the file. */
@@ -42,7 +54,18 @@ final class GroupCommit extends Persistence {
       watermarks.raiseWritten(lsn + size);
       return;
     }
-    awaitWritten(lsn + size - window.length); // at once, unless the window is full
+    if (lsn + size - watermarks.written() > window.length / 2) {
+      writeUnlessAnotherDoes();
+      awaitWritten(lsn + size - MAX_SPILL_LENGTH);
+      if (lsn + size - watermarks.written() > window.length) {
+        spilled.put(lsn, Arrays.copyOfRange(frames, at, at + size));
+        return;
+      }
+    }
+    copyToWindow(lsn, frames, at, size);
+  }
+
+  private void copyToWindow(long lsn, byte[] frames, int at, int size) {
     int offset = offsetOf(lsn);
     int first = Math.min(size, window.length - offset);
     System.arraycopy(frames, at, window, offset, first);
@@ -77,11 +100,45 @@ final class GroupCommit extends Persistence {
   private void writeUpTo(long filledLsn) throws IOException {
     writeLock.lock();
     try {
-      status.checkNotFailed();
-      write(watermarks.written(), filledLsn);
+      writeWindows(filledLsn);
     } finally {
       writeLock.unlock();
     }
+  }
+
+  private void writeUnlessAnotherDoes() throws IOException {
+    long filledLsn = watermarks.filled();
+    if (filledLsn > watermarks.written()) {
+      StackRoom.prove();
+      if (writeLock.tryLock()) {
+        try {
+          writeWindows(filledLsn);
+        } finally {
+          writeLock.unlock();
+        }
+      }
+    }
+  }
+
+  private void writeWindows(long filledLsn) throws IOException {
+    status.checkNotFailed();
+    for (long fromLsn; (fromLsn = watermarks.written()) < filledLsn; ) {
+      write(fromLsn, takeSpilled(Math.min(filledLsn, fromLsn + window.length)));
+    }
+  }
+
+  /** Moves spilled frames into the window, and returns how far up to a bound it is then filled. */
+  private long takeSpilled(long boundLsn) {
+    for (Map.Entry<Long, byte[]> next; (next = spilled.firstEntry()) != null; ) {
+      long lsn = next.getKey();
+      byte[] frame = next.getValue();
+      if (lsn + frame.length > boundLsn) {
+        return Math.min(lsn, boundLsn);
+      }
+      copyToWindow(lsn, frame, 0, frame.length);
+      spilled.remove(next.getKey());
+    }
+    return boundLsn;
   }
 
   private void write(long fromLsn, long toLsn) throws IOException {

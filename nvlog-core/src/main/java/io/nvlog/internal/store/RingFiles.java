@@ -95,7 +95,8 @@ public final class RingFiles {
             long lsn = start + Math.floorMod(offset - start, capacity);
             boolean used = frames != null && lsn < block.stableLsn();
             long stretch = (used ? block.stableLsn() : start + capacity) - lsn;
-            int length = (int) Math.min(CHUNK_LENGTH, Math.min(stretch, capacity - offset));
+            long inChunk = CHUNK_LENGTH - offset % CHUNK_LENGTH; // only aligned writes make folios
+            int length = (int) Math.min(inChunk, Math.min(stretch, capacity - offset));
             if (used) {
               requireNonNull(frames).load(lsn, chunk, 0, length);
             }

@@ -10,7 +10,7 @@
   <description>An outbox with two consumers, a follower, a nightly backup and Micrometer metrics.</description>
 
   <properties>
-    <nvlog.version>0.1.0</nvlog.version>
+    <nvlog.version>0.2.0</nvlog.version>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Where "mvn -q compile exec:exec" keeps its files. -->

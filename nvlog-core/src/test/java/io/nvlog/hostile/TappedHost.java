@@ -38,7 +38,7 @@ public final class TappedHost {
     }
 
     public boolean isWait() {
-      return method.getName().equals("park") || method.getName().equals("backOff");
+      return Set.of("park", "backOff", "join").contains(method.getName());
     }
 
     /** Tells whether it stores frames, and not a header. */

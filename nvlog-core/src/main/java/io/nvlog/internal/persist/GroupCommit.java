@@ -42,7 +42,7 @@ final class GroupCommit extends Persistence {
     this.window =
         new byte[(int) Math.min(MAX_WINDOW_LENGTH, Long.highestOneBit(ring.capacity()) / 8)];
     this.writeLock = scheduler.newLock();
-    this.queue = new SyncQueue(parts, this::syncUpTo, syncTimes);
+    this.queue = new SyncQueue(parts, this::syncAsLeader, syncTimes);
   }
 
   @Override
@@ -55,6 +55,7 @@ final class GroupCommit extends Persistence {
       return;
     }
     if (lsn + size - watermarks.written() > window.length / 2) {
+      StackRoom.prove();
       writeUnlessAnotherDoes();
       awaitWritten(lsn + size - MAX_SPILL_LENGTH);
       if (lsn + size - watermarks.written() > window.length) {
@@ -85,6 +86,13 @@ final class GroupCommit extends Persistence {
     }
   }
 
+  /** There is one leader at a time and nobody else syncs, so this needs no lock. */
+  private void syncAsLeader(long lsn) throws IOException {
+    writeUnlessAnotherDoes();
+    awaitWritten(lsn);
+    sync(watermarks.written());
+  }
+
   /** Hands the kernel the part of the window that is filled. */
   @Override
   public long advanceWritten() throws IOException {
@@ -106,16 +114,14 @@ final class GroupCommit extends Persistence {
     }
   }
 
+  /** The caller has proved its stack. */
   private void writeUnlessAnotherDoes() throws IOException {
     long filledLsn = watermarks.filled();
-    if (filledLsn > watermarks.written()) {
-      StackRoom.prove();
-      if (writeLock.tryLock()) {
-        try {
-          writeWindows(filledLsn);
-        } finally {
-          writeLock.unlock();
-        }
+    if (filledLsn > watermarks.written() && writeLock.tryLock()) {
+      try {
+        writeWindows(filledLsn);
+      } finally {
+        writeLock.unlock();
       }
     }
   }

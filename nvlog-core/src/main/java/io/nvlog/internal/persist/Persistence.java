@@ -103,29 +103,26 @@ public abstract sealed class Persistence implements FrameSink
 
   /** Waits until every frame below an LSN is on stable storage. */
   public void awaitStable(long lsn) throws IOException {
-    if (watermarks.stable() < lsn) {
-      long startNanos = scheduler.nanoTime();
-      syncUpTo(lsn);
-      syncTimes.add(ring.device().syncBlocks() ? scheduler.nanoTime() - startNanos : 0);
+    if (watermarks.stable() >= lsn) {
+      return;
     }
-  }
-
-  /** Syncs all that is written, once that reaches an LSN. A failure stops the log. */
-  final void syncUpTo(long lsn) throws IOException {
+    long startNanos = scheduler.nanoTime();
     awaitWritten(lsn);
     syncLock.lock();
     try {
-      long fromLsn = watermarks.stable();
-      if (fromLsn < lsn) {
-        status.checkNotFailed(); // after a failed sync, the next may report success for lost data
-        sync(fromLsn, advanceWritten());
+      if (watermarks.stable() < lsn) {
+        sync(advanceWritten());
       }
     } finally {
       syncLock.unlock();
     }
+    syncTimes.add(ring.device().syncBlocks() ? scheduler.nanoTime() - startNanos : 0);
   }
 
-  private void sync(long fromLsn, long toLsn) throws LogFailedException {
+  /** Makes the log stable up to an LSN that is written. Callers take turns. A failure stops it. */
+  final void sync(long toLsn) throws LogFailedException {
+    status.checkNotFailed(); // after a failed sync, the next may report success for lost data
+    long fromLsn = watermarks.stable();
     try {
       ring.sync(fromLsn, toLsn);
     } catch (IOException | RuntimeException | Error e) {

@@ -231,7 +231,7 @@ final class SeededScheduler implements Scheduler {
     return null;
   }
 
-  /** The log uses only the two methods that are overridden. */
+  /** The log uses only the methods that are overridden. */
   @SuppressWarnings("serial")
   private final class FairLock extends ReentrantLock {
     private final Queue<Strand> queue = new ArrayDeque<>(1);

@@ -122,7 +122,6 @@ final class LinePanels {
     renderer.setSeriesPaint(series, colour(job));
     renderer.setSeriesShape(
         series, job.isCurrent() ? new Ellipse2D.Double(-4.5, -4.5, 9, 9) : marker(contender));
-    renderer.setSeriesShapesVisible(series, contender.kind() != Contender.Kind.FLOOR);
     renderer.setSeriesStroke(
         series,
         switch (contender.kind()) {

@@ -35,7 +35,7 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     description = {
       "Runs every comparison, judges the goals, and writes JSON, Markdown and plots.",
-      "It takes about 13 minutes. Parts accumulate in the folder, so one can be run again."
+      "It takes 10 to 15 minutes. Parts accumulate in the folder, so one can be run again."
     })
 public final class ReportCommand implements Callable<Integer> {
   @Spec private @Nullable CommandSpec spec;

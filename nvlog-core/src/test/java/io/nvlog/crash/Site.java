@@ -41,7 +41,8 @@ record Site(String className, String method, int line, String callee) {
    */
   private static final Pattern REPEATED_LATER =
       Pattern.compile(
-          "PartWriter\\.flush:\\d+ calls Disk\\$Output\\.sync|Restore\\.fill:\\d+ calls Ring\\.fence");
+          "PartWriter\\.flush:\\d+ calls Disk\\$Output\\.sync|Restore\\.fill:\\d+ calls"
+              + " Ring\\.fence");
 
   static List<Site> all() throws IOException, URISyntaxException {
     Path classes = Path.of(NvLog.class.getProtectionDomain().getCodeSource().getLocation().toURI());

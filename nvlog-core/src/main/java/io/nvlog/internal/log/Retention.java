@@ -1,7 +1,7 @@
 package io.nvlog.internal.log;
 
-import io.nvlog.internal.format.LogStart;
 import io.nvlog.SubscriptionInfo;
+import io.nvlog.internal.format.LogStart;
 import io.nvlog.internal.format.SegmentHeader;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.medium.Worker;

@@ -172,7 +172,8 @@ public final class RingBoot {
             Warnings.NOT_IN_EFFECT,
             RingSettings.EARLY_LOCK_RELEASE
                 + " is stored, but not in effect: Derby has booted its own lock manager. Boot the"
-                + " database again. On the module path, register nvlog's in derby.properties first.");
+                + " database again. On the module path, register nvlog's in derby.properties"
+                + " first.");
       }
     }
     settled = asked.carriedOut();

@@ -29,16 +29,22 @@ final class WatchedRing implements FrameSource {
   private final byte[] latestSequences = new byte[sequences.length];
   private Header header;
 
-  private WatchedRing(Path file, Observed observed) throws IOException {
+  private WatchedRing(Path file, long fileIdentity, Observed observed) throws IOException {
     this.file = file;
     this.observed = observed;
-    this.fileIdentity = observed.device().fileIdentity();
+    this.fileIdentity = fileIdentity;
     this.header = RingFiles.readHeader(file, observed.device());
     this.ring = new Ring(observed.device(), header.superblock());
   }
 
   static WatchedRing open(Disk disk, Path file) throws IOException {
-    return Resources.gather(resources -> new WatchedRing(file, resources.add(disk.observe(file))));
+    // The identity goes by the path. Read after the mapping, it could be that of a newer file.
+    long fileIdentity;
+    try (Observed earlier = disk.observe(file)) {
+      fileIdentity = earlier.device().fileIdentity();
+    }
+    return Resources.gather(
+        resources -> new WatchedRing(file, fileIdentity, resources.add(disk.observe(file))));
   }
 
   /** Returns the superblock as it is now. That takes two loads, unless it has changed. */

@@ -70,6 +70,11 @@
           <version>0.9</version>
         </dependency>
         <dependency>
+          <groupId>io.micrometer</groupId>
+          <artifactId>micrometer-core</artifactId>
+          <version>1.18.0</version>
+        </dependency>
+        <dependency>
           <groupId>org.jboss.narayana.jta</groupId>
           <artifactId>narayana-jta</artifactId>
           <version>7.3.4.Final</version>

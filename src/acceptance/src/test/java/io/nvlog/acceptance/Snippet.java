@@ -33,7 +33,8 @@ record Snippet(String page, int line, String code) {
   private static final Pattern IMPORT = Pattern.compile("(?m)^import [^;]+;");
   private static final String USUAL_IMPORTS =
       "import module java.base; import static java.nio.charset.StandardCharsets.UTF_8;"
-          + Stream.of("", ".engine", ".error", ".raft")
+          + " import java.sql.Connection; import javax.sql.DataSource;"
+          + Stream.of("", ".derby", ".engine", ".error", ".raft")
               .map(" import io.nvlog%s.*;"::formatted)
               .collect(Collectors.joining())
           + Stream.of("", ".persistence", ".statemachine", ".transport")

@@ -24,6 +24,7 @@ class SnippetsTest {
             "docs/library.md",
             "docs/readers.md",
             "docs/backup.md",
+            "docs/derby.md",
             "docs/engines.md",
             "docs/narayana.md",
             "docs/raft.md")) {

@@ -10,6 +10,7 @@ import io.nvlog.Transaction;
 import io.nvlog.engine.AriesHandler;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.util.List;
 import java.util.concurrent.locks.ReadWriteLock;
 
@@ -33,6 +34,9 @@ public abstract class Surroundings {
   protected ReadWriteLock lock;
   protected State state;
 
+  // docs/derby.md
+  protected Connection connection;
+
   // docs/engines.md
   protected AriesHandler handler;
   protected AriesHandler.Compensation compensation;
@@ -49,6 +53,14 @@ public abstract class Surroundings {
   protected List<RaftEndpoint> members;
   protected Transport transport;
   protected StateMachine stateMachine;
+
+  /** Stands in for Spring's. */
+  protected @interface Bean {}
+
+  /** Stands in for Spring Boot's. */
+  protected interface ApplicationRunner {
+    void run(Object arguments) throws Exception;
+  }
 
   protected interface Order {
     byte[] bytes();

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.LocalTime;
+import java.time.ZoneId;
 
 /** Places some orders, which billing and shipping consume. Run {@link Audit} beside it. */
 public final class Main {
@@ -24,7 +25,9 @@ public final class Main {
       NvLog log = outbox.log();
       try (var _ = new Consumer(log, "billing", printer("billing"));
           var _ = new Consumer(log, "shipping", printer("shipping"));
-          var _ = new NightlyBackup(log, backups, LocalTime.of(3, 0), Clock.systemDefaultZone())) {
+          var _ =
+              new NightlyBackup(
+                  log, backups, LocalTime.of(3, 0), Clock.system(ZoneId.systemDefault()))) {
         new NvLogMetrics(log).bindTo(registry);
         for (int i = 0; i < orders; i++) {
           String order = "order " + log.endLsn();

@@ -122,8 +122,8 @@ class OutboxTest {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     Stream<String> jvm =
         Stream.of(java, "-cp", System.getProperty("java.class.path"), main.getName());
-    return new ProcessBuilder(Stream.concat(jvm, Stream.of(args)).toList())
-        .redirectErrorStream(true)
-        .start();
+    var builder = new ProcessBuilder(Stream.concat(jvm, Stream.of(args)).toList());
+    builder.environment().remove("JAVA_TOOL_OPTIONS"); // the JVM would print a line about it
+    return builder.redirectErrorStream(true).start();
   }
 }

@@ -115,7 +115,8 @@ final class CommandsTest extends CommandTestBase {
 
   @Test
   void jmhGetsItsOwnOptions() throws Exception {
-    assertThat(succeed("jmh -l")).contains("AppendBenchmark.append");
+    assertThat(succeed("jmh -l"))
+        .contains("AppendBenchmark.append", "DifferentialBenchmark.change");
   }
 
   @Test

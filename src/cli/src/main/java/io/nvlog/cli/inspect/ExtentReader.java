@@ -3,7 +3,6 @@ package io.nvlog.cli.inspect;
 import static java.util.Objects.requireNonNull;
 
 import io.nvlog.LsnRange;
-import io.nvlog.internal.format.BlockSource;
 import io.nvlog.internal.medium.Disk;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;

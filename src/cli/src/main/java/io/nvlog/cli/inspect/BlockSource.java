@@ -1,10 +1,11 @@
-package io.nvlog.internal.format;
+package io.nvlog.cli.inspect;
 
 import io.nvlog.LsnRange;
+import io.nvlog.internal.format.FrameSource;
 import java.io.IOException;
 
 /** A source that reads its files a block at a time, and keeps the last block in memory. */
-public abstract class BlockSource implements FrameSource {
+abstract class BlockSource implements FrameSource {
   private final byte[] block;
   private long fromLsn;
   private long toLsn;

@@ -8,15 +8,16 @@ import io.nvlog.NvLog;
 import io.nvlog.NvLogBuilder;
 import io.nvlog.bench.support.BenchException;
 import io.nvlog.bench.support.DiskOption;
+import io.nvlog.bench.support.Figures;
 import io.nvlog.bench.support.Positive;
 import io.nvlog.bench.support.Samples;
 import io.nvlog.bench.support.Scratch;
+import io.nvlog.bench.support.Study;
 import io.nvlog.bench.support.Table;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.Callable;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -27,7 +28,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "backup",
     description = "Backups and restores beside cp, and their cost to a writer.")
-public final class BackupCommand implements Callable<Integer> {
+public final class BackupCommand extends Study {
   @Mixin private final DiskOption disk = new DiskOption();
 
   @Option(
@@ -65,7 +66,7 @@ public final class BackupCommand implements Callable<Integer> {
   @Nullable Path to;
 
   @Override
-  public Integer call() throws Exception {
+  protected void measure(Figures figures) throws Exception {
     try (Scratch home = disk.scratch(3 * bytes())) {
       try (NvLog log = builder(home).medium(Medium.PAGE_CACHE).open()) {
         byte[] payload = new byte[size];
@@ -76,12 +77,11 @@ public final class BackupCommand implements Callable<Integer> {
         log.archiveNow();
       }
       if (writers.isEmpty()) {
-        timeCopies(home);
+        timeCopies(home, figures);
       } else {
-        timeWriters(home);
+        timeWriters(home, figures);
       }
     }
-    return 0;
   }
 
   private long bytes() {
@@ -92,7 +92,7 @@ public final class BackupCommand implements Callable<Integer> {
     return NvLog.builder(folder.path().resolve("log")).archiveTo(folder.path().resolve("archive"));
   }
 
-  private void timeCopies(Scratch home) throws IOException, InterruptedException {
+  private void timeCopies(Scratch home, Figures figures) throws IOException, InterruptedException {
     Samples copies = new Samples();
     Samples backups = new Samples();
     Samples restores = new Samples();
@@ -112,12 +112,19 @@ public final class BackupCommand implements Callable<Integer> {
         }
       }
     }
+    figures
+        .readings()
+        .put("backup of " + mebibytes + " MiB / cp", backups.median() / copies.median());
+    figures
+        .readings()
+        .put("restore of " + mebibytes + " MiB / cp", restores.median() / copies.median());
     var table = new Table(mebibytes + " MiB", "time", "against cp");
     table.row("cp and sync", duration(copies.median()), "");
     table.row("backup", duration(backups.median()), ratio(backups.median(), copies.median()));
     table.row(
         "restore and open", duration(restores.median()), ratio(restores.median(), copies.median()));
-    table.print(
+    figures.add(
+        table,
         "Medians of %d, with records of %d bytes and a heap of %d MiB."
             .formatted(turns, size, Runtime.getRuntime().maxMemory() >> 20));
   }
@@ -135,7 +142,7 @@ public final class BackupCommand implements Callable<Integer> {
     return System.nanoTime() - start;
   }
 
-  private void timeWriters(Scratch home) throws Exception {
+  private void timeWriters(Scratch home, Figures figures) throws Exception {
     var table = new Table("medium", "p99 alone", "p99 during a backup", "ratio");
     for (Medium medium : writers) {
       Histogram alone = new Histogram(3);
@@ -152,9 +159,11 @@ public final class BackupCommand implements Callable<Integer> {
       }
       double base = (double) alone.getValueAtPercentile(99);
       double during = (double) beside.getValueAtPercentile(99);
+      figures.readings().put(medium + ": p99 during a backup / alone", during / base);
       table.row(medium.name(), duration(base), duration(during), ratio(during, base));
     }
-    table.print(
+    figures.add(
+        table,
         "One writer appends %d bytes %d times a second, beside %d full backups of %d MiB."
             .formatted(size, PacedWriter.PER_SECOND, turns, mebibytes));
   }

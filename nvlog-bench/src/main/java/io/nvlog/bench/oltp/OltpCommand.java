@@ -1,8 +1,10 @@
 package io.nvlog.bench.oltp;
 
 import io.nvlog.bench.support.DiskOption;
+import io.nvlog.bench.support.Figures;
 import io.nvlog.bench.support.MemoryOptions;
 import io.nvlog.bench.support.Positive;
+import io.nvlog.bench.support.Study;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -11,7 +13,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
@@ -30,7 +31,7 @@ import picocli.CommandLine.TypeConversionException;
       "OLTP workloads on stock Derby and on Derby with nvlog, each checked after its run.",
       "They are derived from their specifications, and give no TPC result."
     })
-public final class OltpCommand implements Callable<Integer> {
+public final class OltpCommand extends Study {
   private static final List<Benchmark> STANDARD_WORKLOADS =
       List.of(Benchmark.SINGLE_ROW, Benchmark.TPC_B, Benchmark.TATP, Benchmark.TPC_C);
 
@@ -118,7 +119,7 @@ public final class OltpCommand implements Callable<Integer> {
   @Mixin private final PriceOptions prices = new PriceOptions();
 
   @Override
-  public Integer call() throws IOException, SQLException {
+  protected void measure(Figures figures) throws IOException, SQLException {
     CommandSpec command = Objects.requireNonNull(spec);
     Plan plan;
     try {
@@ -126,18 +127,7 @@ public final class OltpCommand implements Callable<Integer> {
     } catch (IllegalArgumentException e) {
       throw new ParameterException(command.commandLine(), e.getMessage(), e);
     }
-    return print(Comparison.run(plan, prices.prices(command), disk, memory, System.err::println));
-  }
-
-  /** Returns the exit status. */
-  static int print(Findings findings) {
-    FindingsTable.of(findings).print(FindingsTable.notes(findings).toArray(String[]::new));
-    findings.problems().forEach(problem -> System.out.println("FAILED: " + problem));
-    if (findings.problems().isEmpty()) {
-      System.out.println("All checks passed.");
-      return 0;
-    }
-    return 1;
+    Comparison.run(plan, prices.prices(command), disk, memory, System.err::println).addTo(figures);
   }
 
   Plan plan() {

@@ -6,13 +6,14 @@ import static io.nvlog.bench.support.Table.ratio;
 
 import io.nvlog.Medium;
 import io.nvlog.bench.support.DiskOption;
+import io.nvlog.bench.support.Figures;
 import io.nvlog.bench.support.MemoryOptions;
 import io.nvlog.bench.support.Positive;
 import io.nvlog.bench.support.Samples;
 import io.nvlog.bench.support.Scratch;
+import io.nvlog.bench.support.Study;
 import io.nvlog.bench.support.Table;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "readers",
     description = "What subscriptions and a follower cost a writer, and replay from the archive.")
-public final class ReadersCommand implements Callable<Integer> {
+public final class ReadersCommand extends Study {
   private static final long ROOM = 200L << 20;
   private static final int INTERLEAVED = 2000;
 
@@ -65,34 +66,41 @@ public final class ReadersCommand implements Callable<Integer> {
   int records = 294_000;
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  protected void measure(Figures figures) throws IOException, InterruptedException {
     var table =
         new Table(
             "medium", "p99 alone", "with 8 readers", "with a follower", "its delay", "% of a core");
     String caveat;
     try (Scratch folder = memory.scratch(ROOM)) {
       caveat = memory.verify(folder);
-      addRow(table, folder, memory.medium());
+      addRow(figures, table, folder, memory.medium());
     }
     try (Scratch folder = disk.scratch(2 * ROOM)) {
-      addRow(table, folder, Medium.PAGE_CACHE);
-      addRow(table, folder, Medium.FILE);
-      table.print(
+      addRow(figures, table, folder, Medium.PAGE_CACHE);
+      addRow(figures, table, folder, Medium.FILE);
+      figures.add(
+          table,
           "One writer appends 256 B, %d times a second. The follower's delay is the median from the"
                   .formatted(rate)
               + " start of an append, and its share of a core is when idle.",
           caveat);
-      printReplays(folder);
+      timeReplays(figures, folder);
     }
-    return 0;
   }
 
-  private void addRow(Table table, Scratch folder, Medium medium)
+  private void addRow(Figures figures, Table table, Scratch folder, Medium medium)
       throws IOException, InterruptedException {
     System.err.println("Readers on " + medium);
     var audience = new Audience(rate, millis, acknowledgeEvery);
     audience.measure(folder.path().resolve(medium.name()), medium, turns, 4 * millis);
     double alone = audience.alone.median();
+    figures
+        .readings()
+        .put(medium + ": p99 with 8 readers / alone", audience.withReaders.median() / alone);
+    figures
+        .readings()
+        .put(medium + ": follower's delay in ms", audience.followerDelay.median() / 1e6);
+    figures.readings().put(medium + ": idle follower's % of a core", 100 * audience.idleShare);
     table.row(
         medium.name(),
         duration(alone),
@@ -102,7 +110,7 @@ public final class ReadersCommand implements Callable<Integer> {
         decimal(100 * audience.idleShare));
   }
 
-  private void printReplays(Scratch folder) throws IOException {
+  private void timeReplays(Figures figures, Scratch folder) throws IOException {
     try (var one = new Interleaving(folder.path(), 1, records);
         var many = new Interleaving(folder.path(), INTERLEAVED, records)) {
       var ofOne = new Samples();
@@ -111,13 +119,15 @@ public final class ReadersCommand implements Callable<Integer> {
         ofOne.add(one.replayNanos());
         ofMany.add(many.replayNanos());
       }
+      figures.readings().put("interleaved replay / plain replay", ofMany.median() / ofOne.median());
       var table = new Table("transactions", "replay", "ratio");
       table.row("1", duration(ofOne.median()), "");
       table.row(
           Table.whole(INTERLEAVED),
           duration(ofMany.median()),
           ratio(ofMany.median(), ofOne.median()));
-      table.print("From an archive of %d MiB in the page cache.".formatted(many.bytes() >> 20));
+      figures.add(
+          table, "From an archive of %d MiB in the page cache.".formatted(many.bytes() >> 20));
     }
   }
 }

@@ -22,10 +22,17 @@ public final class Samples {
 
   /** Returns the median, which one disturbed measurement does not move. */
   public double median() {
+    return quantile(0.5);
+  }
+
+  /** Returns the value that has this share of the others below it, between its two neighbours. */
+  public double quantile(double share) {
     if (sorted.isEmpty()) {
       throw new IllegalStateException("nothing was measured");
     }
-    return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+    double place = share * (sorted.size() - 1);
+    double below = sorted.get((int) place);
+    return below + (place % 1) * (sorted.get((int) Math.ceil(place)) - below);
   }
 
   /** Returns half the distance from the lowest to the highest, as a percentage of the median. */

@@ -1,10 +1,13 @@
 package io.nvlog.bench.oltp;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.nvlog.bench.oltp.tpcb.TpcB;
+import io.nvlog.bench.support.BenchException;
 import io.nvlog.bench.support.DiskOption;
+import io.nvlog.bench.support.Figures;
 import io.nvlog.bench.support.MemoryOptions;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -72,9 +75,13 @@ final class ComparisonTest {
 
   @Test
   void aFailedCheckFailsTheCommand() {
-    assertThat(OltpCommand.print(findings)).isZero();
-    assertThat(OltpCommand.print(new Findings(findings.results(), List.of("lost"), List.of())))
-        .isEqualTo(1);
+    var figures = new Figures();
+    findings.addTo(figures);
+    assertThat(figures.series()).hasSameSizeAs(findings.results());
+    var failed = new Findings(findings.results(), List.of("lost"), List.of());
+    assertThatThrownBy(() -> failed.addTo(figures))
+        .isInstanceOf(BenchException.class)
+        .hasMessageContaining("lost");
   }
 
   @Test

@@ -12,8 +12,8 @@ public sealed interface RecoveryReport permits ReportImpl {
   boolean closedCleanly();
 
   /**
-   * Tells whether a log of {@link Durability#PROCESS_CRASH} may have gone through a machine crash.
-   * What was recovered is then a prefix without gaps, and may lack the newest acknowledged commits.
+   * Tells whether a log of {@link Durability#PROCESS_CRASH} may have gone through a machine crash,
+   * or lost its page cache in another way, as when its file system was unmounted. What was recovered is then a prefix without gaps, and may lack the newest acknowledged commits.
    */
   boolean machineCrashAssumed();
 

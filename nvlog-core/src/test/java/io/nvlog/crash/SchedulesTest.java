@@ -112,6 +112,14 @@ class SchedulesTest extends Staged {
     assertEquals(rebooted ? List.of(beforeLsn) : List.of(beforeLsn, afterLsn), commitLsns());
   }
 
+  /** The old claim page shows a writer in the hole, but the mount tells that it is old. */
+  @Test
+  void pageCacheStopsAtAClaimedHoleOnAnotherMount() throws IOException {
+    start(Setup.of(Platform.PAGE_CACHE));
+    assertTrue(recoverFrom(StaleClaims.crash(run.setup, 1, true)).machineCrashAssumed());
+    assertEquals(1, commitLsns().size());
+  }
+
   /**
    * The first seals only the hole. The second comes after a reboot, and seals all behind it too.
    */

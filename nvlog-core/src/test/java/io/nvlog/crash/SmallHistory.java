@@ -312,7 +312,7 @@ enum SmallHistory {
     @Override
     void play(Run run, Client unused) throws IOException {
       for (int round = 0; round < 3; round++) {
-        run.restart(StaleClaims.crash(run.setup, run.random.nextLong()));
+        run.restart(StaleClaims.crash(run.setup, run.random.nextLong(), false));
         run.open();
       }
     }

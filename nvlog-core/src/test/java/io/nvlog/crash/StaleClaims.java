@@ -19,8 +19,10 @@ final class StaleClaims {
   /**
    * Returns a crash after three commits. The first is lost, and the claim page is from when it was
    * under way. The second ran beside it and may stay. The third began after it and has to go.
+   *
+   * @param remounted whether the next process can tell by the mount, so that only a prefix will do
    */
-  static Crash crash(Setup setup, long seed) throws IOException {
+  static Crash crash(Setup setup, long seed, boolean remounted) throws IOException {
     try (Run run = new Run(setup, Threads.ON_DEMAND, seed)) {
       Client client = run.open();
       client.append(10);
@@ -36,8 +38,9 @@ final class StaleClaims {
           Device target = map(mixed, setup)) {
         source.load(offset, frame, 0, frame.length);
         target.store(offset, frame, 0, frame.length);
-        Crash crash = run.crash(mixed.cacheLoss(Landing.EVERYTHING), true);
-        crash.ledger().lossUnannounced = true;
+        Landing all = Landing.EVERYTHING;
+        Crash crash = run.crash(remounted ? mixed.remount(all) : mixed.cacheLoss(all), true);
+        crash.ledger().lossUnannounced = !remounted;
         return crash;
       }
     }

@@ -92,6 +92,35 @@ class PowerCutTest {
     }
   }
 
+  /** The file is then just as a kill would have left it. */
+  @ParameterizedTest
+  @EnumSource
+  void aLossAfterTheWholeFileWasWrittenBackIsReported(LoopMount.Type type) throws IOException {
+    try (LoopMount disk = LoopMount.create(folder, type)) {
+      NvLogBuilder builder = Logs.small(disk.root()).flushInterval(Duration.ofHours(1));
+      NvLog log = builder.open();
+      log.append(Logs.numbered(0, 100));
+      writeBack(Logs.ring(disk.root()), 0);
+      log.append(Logs.numbered(1, 100));
+      Path copy = Files.copy(Logs.ring(disk.root()), folder.resolve("copy"));
+      try (NvLog killed = NvLog.builder(copy).open()) {
+        assertThat(killed.recoveryReport().machineCrashAssumed()).as("a copy").isFalse();
+      }
+      disk.cutPower();
+      assertThatIOException().isThrownBy(log::close);
+      disk.remount();
+
+      try (NvLog recovered = builder.open()) {
+        assertThat(Logs.replayedNumbers(recovered)).containsExactly(0);
+        assertThat(recovered.recoveryReport().machineCrashAssumed()).isTrue();
+      }
+      disk.remount();
+      try (NvLog closed = builder.open()) {
+        assertThat(closed.recoveryReport().machineCrashAssumed()).as("after a close").isFalse();
+      }
+    }
+  }
+
   private static void writeBack(Path ring, int eighth) throws IOException {
     try (Arena arena = Arena.ofConfined();
         FileChannel channel = FileChannel.open(ring, READ, WRITE)) {

@@ -129,7 +129,8 @@ final class PowerCuts {
     count("commits checked on " + subject.medium, findings.survived());
     count("holes with whole records behind them", findings.hadHole() ? 1 : 0);
     if (findings.lost() > 0) {
-      count("PAGE_CACHE losses " + (findings.reported() ? "reported" : "not reported"), 1);
+      assertThat(findings.reported()).as("%s: the loss is reported", subject.ring).isTrue();
+      count("PAGE_CACHE losses", 1);
     }
     return log;
   }

@@ -170,7 +170,17 @@ public final class Machine implements AutoCloseable {
     }
   }
 
-  /** Returns a state that losing the page cache might leave now, within the same boot. */
+  /** As {@link #cacheLoss}, on a file system that tells one mount from the next. */
+  public Image remount(Landing landing) {
+    synchronized (storage) {
+      Storage next = storage.afterPowerLoss(landing, crashRandom);
+      next.bootId = storage.bootId;
+      next.mountNumber++;
+      return new Image(next);
+    }
+  }
+
+  /** Returns a state that losing the page cache might leave now, on the same boot and mount. */
   public Image cacheLoss(Landing landing) {
     synchronized (storage) {
       Storage next = storage.afterPowerLoss(landing, crashRandom);

@@ -1,5 +1,7 @@
 package io.nvlog.sim;
 
+import io.nvlog.internal.medium.MountId;
+import java.util.Optional;
 import io.nvlog.Medium;
 import io.nvlog.error.LogLockedException;
 import io.nvlog.error.MediumUnavailableException;
@@ -36,6 +38,16 @@ final class SimDisk implements Disk {
   @Override
   public long bootId() {
     return storage.bootId;
+  }
+
+  @Override
+  public Optional<MountId> mountOf(Path file) {
+    return Optional.of(new MountId("/sys/fs/sim/disk", storage.mountNumber, 0));
+  }
+
+  @Override
+  public boolean isCutOffFrom(MountId mount, Path file) {
+    return mount.number() != storage.mountNumber;
   }
 
   @Override

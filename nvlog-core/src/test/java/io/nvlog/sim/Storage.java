@@ -18,6 +18,7 @@ final class Storage {
   final Set<Path> folders = new HashSet<>();
   boolean dax;
   long bootId = 1;
+  long mountNumber = 1;
 
   private final Map<Path, SimFile> stableNames = new LinkedHashMap<>();
   private final List<Relink> unstable = new ArrayList<>();
@@ -99,6 +100,7 @@ final class Storage {
     next.folders.addAll(folders);
     next.dax = dax;
     next.bootId = bootId;
+    next.mountNumber = mountNumber;
     next.fileCount = fileCount;
     return next;
   }

@@ -1,5 +1,6 @@
 package io.nvlog.stress;
 
+import java.util.Optional;
 import io.nvlog.LogRecord;
 import io.nvlog.Medium;
 import io.nvlog.NvLog;
@@ -45,6 +46,7 @@ final class Rig {
               case "exists" -> true;
               case "isDevice" -> false;
               case "bootId" -> 1L;
+              case "mountOf" -> Optional.empty();
               case "claim" -> new NoClaim();
               case "map" -> memory.reopen();
               case "syncFolder" -> null;

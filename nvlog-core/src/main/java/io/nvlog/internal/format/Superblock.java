@@ -54,8 +54,8 @@ public record Superblock(
     STOP_UNSYNCED,
 
     /**
-     * Commits were only in memory, and did not wait. On the same boot, step over what the {@link
-     * ClaimPage} shows a writer to have died in. Stop at any other hole, and on any other boot.
+     * Commits were only in memory, and did not wait. On the same boot and mount, step over what the
+     * {@link ClaimPage} shows a writer to have died in. Stop at any other hole.
      */
     STEP_OVER_CLAIMED;
 
@@ -82,11 +82,6 @@ public record Superblock(
     public boolean machineCrashAssumed(long currentBootId) {
       boolean sameBoot = currentBootId != 0 && currentBootId == bootId;
       return !sameBoot && atHole.wasUnsynced();
-    }
-
-    /** Tells whether a recovery on a boot drops all that follows the first hole. */
-    public boolean stopsAtHole(long currentBootId) {
-      return atHole.stops() || machineCrashAssumed(currentBootId);
     }
   }
 
@@ -200,7 +195,7 @@ public record Superblock(
 
   /** Returns a copy for a writer that starts, in the format version that this release writes. */
   public Superblock withRun(Run newRun, ArchiveSetting newArchive) {
-    Extensions upgraded = extensions.upgraded();
+    Extensions upgraded = extensions.upgraded().without(MountSection.TAG);
     var next =
         new Superblock(
             identity, capacity, newRun, newArchive, checkpoint, headLsn, stableLsn, upgraded);

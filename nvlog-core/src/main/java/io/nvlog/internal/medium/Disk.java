@@ -26,6 +26,15 @@ public interface Disk {
    */
   long bootId() throws IOException;
 
+  /** Returns the mount that a file is on, if the operating system tells one from the next. */
+  Optional<MountId> mountOf(Path file);
+
+  /**
+   * Tells whether a file may lack what was only in the page cache of a mount of this boot: the
+   * mount has ended, or the file is in a snapshot of its disk. What cannot be seen counts as no.
+   */
+  boolean isCutOffFrom(MountId mount, Path file) throws IOException;
+
   /** Tells whether anything has this path. */
   boolean exists(Path path);
 

@@ -67,6 +67,21 @@ final class Mounts {
     return mountOf(file).filter(mount -> mount.type().equals("xfs")).isPresent();
   }
 
+  /** Returns the type of a file's file system and the name of its disk, such as "ext4/sda1". */
+  static Optional<String> typeAndDisk(Path file) throws IOException {
+    Mount mount = mountOf(file).orElse(null);
+    if (mount == null) {
+      return Optional.empty();
+    }
+    // Not by /sys/dev/block, which some containers hide.
+    return read(Path.of("/proc/partitions"))
+        .lines()
+        .map(line -> line.strip().split(" +", -1))
+        .filter(fields -> fields.length == 4 && mount.device().equals(fields[0] + ":" + fields[1]))
+        .map(fields -> mount.type() + "/" + fields[3])
+        .findAny();
+  }
+
   /** Tells whether something is mounted on the path itself, as a bind mount of one file is. */
   static boolean isMountPoint(Path path) {
     String escaped =

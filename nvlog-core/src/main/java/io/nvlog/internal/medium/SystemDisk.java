@@ -1,5 +1,6 @@
 package io.nvlog.internal.medium;
 
+import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nvlog.Medium;
@@ -64,6 +65,16 @@ final class SystemDisk implements Disk {
   @Override
   public long bootId() throws IOException {
     return readBootId(BOOT_ID);
+  }
+
+  @Override
+  public Optional<MountId> mountOf(Path file) {
+    return MountId.of(file);
+  }
+
+  @Override
+  public boolean isCutOffFrom(MountId mount, Path file) throws IOException {
+    return mount.isCutOffFrom(file);
   }
 
   static long readBootId(Path file) throws IOException {

@@ -1,5 +1,9 @@
 package io.nvlog.internal.recovery;
 
+import io.nvlog.internal.format.MountSection;
+import io.nvlog.internal.medium.MountId;
+import io.nvlog.internal.medium.Disk;
+import java.nio.file.Path;
 import io.nvlog.internal.format.ClaimPage;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.Superblock.AtHole;
@@ -14,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HoleRule {
   private final boolean stopsAtEveryHole;
-  private final boolean rebooted;
+  private final boolean cacheGone;
   private final long stableLsn;
 
   /** Null unless holes are stepped over only where this shows a writer. */
@@ -27,11 +31,11 @@ public final class HoleRule {
     void load(long offset, byte[] target, int from, int length) throws IOException;
   }
 
-  /** Works out the rule for a file of this size, as seen from a boot of the operating system. */
-  public HoleRule(Header header, FileReader file, long fileSize, long bootId) throws IOException {
+  private HoleRule(Header header, FileReader file, long fileSize, boolean cacheGone)
+      throws IOException {
     Superblock.Run run = header.superblock().run();
-    this.stopsAtEveryHole = run.stopsAtHole(bootId);
-    this.rebooted = run.machineCrashAssumed(bootId);
+    this.stopsAtEveryHole = run.atHole().stops() || cacheGone;
+    this.cacheGone = cacheGone;
     this.stableLsn = header.superblock().stableLsn();
     if (stopsAtEveryHole || run.atHole() != AtHole.STEP_OVER_CLAIMED) {
       this.claims = null;
@@ -45,9 +49,26 @@ public final class HoleRule {
     this.claims = ClaimPage.decode(page, header.limit());
   }
 
+  /** Works out the rule for a ring, whose file has this header and this size. */
+  public static HoleRule of(Disk disk, Path ring, Header header, FileReader file, long fileSize)
+      throws IOException {
+    Superblock block = header.superblock();
+    MountId mount = MountSection.of(block).orElse(null);
+    boolean cacheGone =
+        block.run().machineCrashAssumed(disk.bootId())
+            || (mount != null && disk.isCutOffFrom(mount, ring));
+    return new HoleRule(header, file, fileSize, cacheGone);
+  }
+
   /** Returns the rule for a log whose claim page is not to be had. */
   public static HoleRule withoutClaims(Header header, long bootId) throws IOException {
-    return new HoleRule(header, (_, _, _, _) -> {}, 0, bootId);
+    boolean rebooted = header.superblock().run().machineCrashAssumed(bootId);
+    return new HoleRule(header, (_, _, _, _) -> {}, 0, rebooted);
+  }
+
+  /** Tells whether commits were only in a page cache that a reboot or an unmount has ended. */
+  public boolean cacheGone() {
+    return cacheGone;
   }
 
   /** Returns the LSN from which every frame has to be dropped, given that there is this hole. */
@@ -66,8 +87,8 @@ public final class HoleRule {
    * @param lastFrameEndLsn where the last whole frame ends, kept or not
    */
   public boolean cacheLost(long cutLsn, long lastFrameEndLsn) {
-    if (rebooted || claims == null) {
-      return rebooted;
+    if (cacheGone || claims == null) {
+      return cacheGone;
     }
     // With the cache whole, the claims reach the start of the run and every frame after it.
     long reachedLsn = claims.reachedLsn();

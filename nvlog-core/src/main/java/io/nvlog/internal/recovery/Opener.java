@@ -1,5 +1,6 @@
 package io.nvlog.internal.recovery;
 
+import io.nvlog.internal.format.MountSection;
 import static java.util.Objects.requireNonNull;
 
 import io.nvlog.Medium;
@@ -131,8 +132,7 @@ public final class Opener {
       ringDevice.allocate();
     }
 
-    long bootId = disk.bootId();
-    var rule = new HoleRule(header, ringDevice::load, ringDevice.size(), bootId);
+    var rule = HoleRule.of(disk, file, header, ringDevice::load, ringDevice.size());
     Verdict verdict;
     try (FrameCursor cursor = bytes.cursor()) {
       verdict = new Scan(cursor, block, header.limit(), rule).run();
@@ -145,6 +145,7 @@ public final class Opener {
       beginWriting(header, headerDevice);
       superblocks.rewrite();
       new Seal(ring, verdict).run();
+      long bootId = disk.bootId();
       AtHole atHole = Persistence.atHole(ringDevice.medium(), bootId);
       if (atHole == AtHole.STEP_OVER_CLAIMED) {
         claimDevice = withClaimPage(ringDevice, block.capacity());
@@ -158,7 +159,7 @@ public final class Opener {
       var run =
           new Superblock.Run(atHole, bootId, takesOver ? fileIdentity : block.run().fileIdentity());
       var setting = takesOver ? archiveLink.setting(block.archive()) : block.archive();
-      superblocks.update(old -> old.withRun(run, setting).withStable(verdict.endLsn()));
+      superblocks.update(old -> withMount(old.withRun(run, setting).withStable(verdict.endLsn())));
       if (archive != null && takesOver) {
         archiveLink.takeOver(archive, superblocks, host.random());
       }
@@ -176,6 +177,13 @@ public final class Opener {
         verdict,
         header,
         created);
+  }
+
+  /** Commits that are only in the page cache last no longer than the mount, so it is recorded. */
+  private Superblock withMount(Superblock block) {
+    return block.run().atHole().wasUnsynced()
+        ? disk.mountOf(file).map(mount -> MountSection.addTo(block, mount)).orElse(block)
+        : block;
   }
 
   /** Returns a mapping that reaches the claim page, which a file of format 1 has yet to get. */

@@ -49,8 +49,8 @@ final class Findings {
     }
     if (subject.machineCrashAssumed()) {
       note(
-          "commits were not synced, and this is another boot or machine, so the newest may be"
-              + " gone, and recovery stops at the first hole");
+          "commits were not synced, and this is another boot, mount or machine, so the newest may"
+              + " be gone, and recovery stops at the first hole");
     }
   }
 

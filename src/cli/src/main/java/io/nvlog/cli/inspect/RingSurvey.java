@@ -148,12 +148,11 @@ final class RingSurvey {
   }
 
   private HoleRule holeRule(Header header) throws IOException {
-    long bootId = disk.bootId();
     try (FileBytes bytes = FileBytes.open(disk, file)) {
-      return new HoleRule(header, bytes.input()::read, bytes.size(), bootId);
+      return HoleRule.of(disk, file, header, bytes.input()::read, bytes.size());
     } catch (IOException e) {
       problems.add(new Problem(file, "the page after the ring cannot be read: " + e.getMessage()));
-      return HoleRule.withoutClaims(header, bootId);
+      return HoleRule.withoutClaims(header, disk.bootId());
     }
   }
 

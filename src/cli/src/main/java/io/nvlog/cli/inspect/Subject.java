@@ -98,8 +98,8 @@ public record Subject(
   }
 
   /** Tells whether a recovery now would allow for commits that a power loss took. */
-  public boolean machineCrashAssumed() throws IOException {
-    return state == State.CRASHED && block().run().machineCrashAssumed(disk.bootId());
+  public boolean machineCrashAssumed() {
+    return state == State.CRASHED && rule.cacheGone();
   }
 
   /** Tells whether a transaction has lost its start only because older segments were removed. */

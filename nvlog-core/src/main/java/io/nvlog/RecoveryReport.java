@@ -13,7 +13,8 @@ public sealed interface RecoveryReport permits ReportImpl {
 
   /**
    * Tells whether a log of {@link Durability#PROCESS_CRASH} may have gone through a machine crash,
-   * or lost its page cache in another way, as when its file system was unmounted. What was recovered is then a prefix without gaps, and may lack the newest acknowledged commits.
+   * or lost its page cache in another way, as when its file system was unmounted. What was
+   * recovered is then a prefix without gaps, and may lack the newest acknowledged commits.
    */
   boolean machineCrashAssumed();
 

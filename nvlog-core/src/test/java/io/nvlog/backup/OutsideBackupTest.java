@@ -6,31 +6,43 @@ import static io.nvlog.testing.Logs.range;
 import static io.nvlog.testing.Logs.replayedNumbers;
 import static io.nvlog.testing.Logs.ring;
 import static io.nvlog.testing.Logs.small;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.nvlog.Medium;
 import io.nvlog.NvLog;
+import io.nvlog.NvLogBuilder;
+import io.nvlog.OpenMode;
 import io.nvlog.Subscription;
 import io.nvlog.internal.backup.BackupProgress;
+import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.log.OutsideBackup;
 import io.nvlog.internal.medium.Host;
 import io.nvlog.sim.Hook.Outcome;
 import io.nvlog.sim.Image;
+import io.nvlog.sim.Landing;
 import io.nvlog.sim.Machine;
 import io.nvlog.sim.Machine.Threads;
 import io.nvlog.sim.Step;
 import io.nvlog.testing.Logs;
+import io.nvlog.testing.LoopMount;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Backups by a process that does not have the log open. */
 class OutsideBackupTest {
@@ -128,5 +140,63 @@ class OutsideBackupTest {
       NvLog log = machine.builder(Path.of("/new")).restoreFrom(folder).open();
       assertThat(replayedNumbers(log)).isEqualTo(range(0, 42));
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"PAGE_CACHE", "EMULATED_PMEM"})
+  void aPowerCutTakesNothingFromTheLogThatTheBackupHas(Medium medium) throws IOException {
+    Path ring = Path.of("/log");
+    Path folder = Path.of("/backup");
+    Image image;
+    try (Machine machine = Machine.create(Threads.ON_DEMAND, 1)) {
+      append(machine.builder(ring).capacity(Logs.MIB).medium(medium).open(), 0, 5, 100);
+      image = machine.processCrash();
+    }
+    try (Machine machine = image.boot(Threads.ON_DEMAND, 1)) {
+      new OutsideBackup(machine.host(), ring, folder, BackupProgress.NONE).take();
+      image = machine.powerLoss(Landing.NOTHING);
+    }
+    try (Machine machine = image.boot(Threads.ON_DEMAND, 1)) {
+      NvLog log = machine.builder(ring).medium(medium).open();
+      append(log, 5, 6, 100);
+      log.backupTo(folder);
+      NvLog restored = machine.builder(Path.of("/new")).restoreFrom(folder).open();
+      assertThat(replayedNumbers(restored)).isEqualTo(range(0, 6));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void norDoesARealOne(boolean readOnly) throws IOException {
+    try (LoopMount disk = LoopMount.create(home, LoopMount.Type.EXT4)) {
+      NvLogBuilder builder = small(disk.root()).flushInterval(Duration.ofHours(1));
+      NvLog log = builder.open();
+      append(log, 0, 5, 100);
+      Path ring = ring(disk.root());
+      if (readOnly) {
+        ring = killedCopy(ring);
+        try (NvLog killed = NvLog.builder(ring).openMode(OpenMode.READ_ONLY).open()) {
+          killed.backupTo(backup);
+        }
+      } else {
+        new OutsideBackup(Host.system(), ring, backup, BackupProgress.NONE).take();
+      }
+      disk.cutPower();
+      assertThatIOException().isThrownBy(log::close);
+      disk.remount();
+      try (NvLog recovered = NvLog.builder(ring).open()) {
+        assertThat(replayedNumbers(recovered)).isEqualTo(range(0, 5));
+        recovered.backupTo(backup);
+      }
+    }
+  }
+
+  /** Returns a copy of a ring whose header is on the disk, and whose frames are in the cache. */
+  private static Path killedCopy(Path ring) throws IOException {
+    byte[] bytes = Files.readAllBytes(ring);
+    byte[] header = Arrays.copyOf(bytes, SuperblockLayout.HEADER_LENGTH);
+    Path copy = ring.resolveSibling("killed");
+    Files.write(copy, Arrays.copyOf(header, bytes.length), CREATE_NEW, SYNC);
+    return Files.write(copy, bytes, WRITE);
   }
 }

@@ -265,19 +265,7 @@ class RestoreTest {
   void aTransactionThatWasRolledBackAfterTheCutIsUndoneAgain(boolean compensates)
       throws IOException {
     List<String> undone = new ArrayList<>();
-    AriesHandler handler =
-        new AriesHandler() {
-          @Override
-          public void redo(LogRecord record) {}
-
-          @Override
-          public void undo(LogRecord record, Compensation compensation) throws IOException {
-            undone.add(text(record));
-            if (compensates) {
-              compensation.log(bytes("back"));
-            }
-          }
-        };
+    AriesHandler handler = undoing(undone, compensates);
     long lsn;
     try (NvLog log = small(home).open()) {
       Transaction loser = AriesLog.recover(log, handler).begin();
@@ -296,5 +284,51 @@ class RestoreTest {
       assertThat(undone).containsExactly("second", "update");
       assertThat(replayedTexts(log)).containsExactly("after");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCutIsRefusedIfTheBackupLacksWhatItWouldHaveToUndo(boolean compensates) throws IOException {
+    AriesHandler handler = undoing(new ArrayList<>(), compensates);
+    long inside;
+    long after;
+    try (NvLog log = small(home).open()) {
+      Transaction loser = AriesLog.recover(log, handler).begin();
+      Transaction plain = log.begin();
+      loser.append(bytes("update"));
+      plain.append(bytes("record"));
+      long checkpointLsn = loser.append(bytes("second"));
+      var savepoint = plain.savepoint();
+      plain.append(bytes("taken back"));
+      inside = log.append(bytes("inside"));
+      loser.abort();
+      after = log.append(bytes("after"));
+      plain.rollbackTo(savepoint);
+      plain.abort();
+      log.checkpoint(checkpointLsn);
+      log.backupTo(backup);
+    }
+    assertThatThrownBy(() -> another().restoreFrom(backup, inside).open())
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("has to be undone");
+    try (NvLog log = another().restoreFrom(backup, after).open()) {
+      AriesLog.recover(log, handler);
+      assertThat(replayedTexts(log)).containsExactly("inside", "after");
+    }
+  }
+
+  private static AriesHandler undoing(List<String> undone, boolean compensates) {
+    return new AriesHandler() {
+      @Override
+      public void redo(LogRecord record) {}
+
+      @Override
+      public void undo(LogRecord record, Compensation compensation) throws IOException {
+        undone.add(text(record));
+        if (compensates) {
+          compensation.log(bytes("back"));
+        }
+      }
+    };
   }
 }

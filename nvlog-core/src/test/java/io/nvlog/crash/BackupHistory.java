@@ -2,6 +2,7 @@ package io.nvlog.crash;
 
 import static io.nvlog.crash.Oracle.check;
 
+import io.nvlog.Medium;
 import io.nvlog.NvLog;
 import io.nvlog.NvLogBuilder;
 import io.nvlog.OpenMode;
@@ -9,6 +10,7 @@ import io.nvlog.internal.medium.Disk;
 import io.nvlog.internal.store.Archive;
 import io.nvlog.sim.Hook;
 import io.nvlog.sim.Hook.Outcome;
+import io.nvlog.sim.Image;
 import io.nvlog.sim.Landing;
 import io.nvlog.sim.Machine;
 import io.nvlog.sim.Machine.Threads;
@@ -36,6 +38,29 @@ enum BackupHistory implements Scenario {
             });
         log.backupTo(BACKUP);
         stage.cut(machine, next -> check(restored(next).equals(SECOND), "the backup is lost"));
+      }
+    }
+  },
+
+  /** The backup must not get commits that a power cut can still take from the log. */
+  BACKUP_AFTER_A_KILL {
+    @Override
+    void play(Stage stage) throws IOException {
+      Image killed;
+      try (Machine machine = backedUp()) {
+        NvLog log = machine.builder(RING).medium(Medium.PAGE_CACHE).open();
+        log.append(Logs.numbered(RECORDS, LENGTH));
+        killed = machine.processCrash();
+      }
+      try (Machine machine = killed.boot(Threads.ON_DEMAND, 1)) {
+        machine.hook(stage.defect);
+        machine.builder(RING).openMode(OpenMode.READ_ONLY).open().backupTo(BACKUP);
+        stage.cut(
+            machine,
+            next -> {
+              next.builder(RING).open().backupTo(BACKUP);
+              check(restored(next).equals(SECOND), "the log and its backup have parted");
+            });
       }
     }
   },

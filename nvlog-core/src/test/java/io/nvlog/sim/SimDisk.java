@@ -1,12 +1,11 @@
 package io.nvlog.sim;
 
-import io.nvlog.internal.medium.MountId;
-import java.util.Optional;
 import io.nvlog.Medium;
 import io.nvlog.error.LogLockedException;
 import io.nvlog.error.MediumUnavailableException;
 import io.nvlog.internal.medium.Device;
 import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.medium.MountId;
 import io.nvlog.internal.medium.Observed;
 import io.nvlog.sim.Hook.Outcome;
 import io.nvlog.sim.Step.Kind;
@@ -18,6 +17,7 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The file system as one process sees it. A file can be created without creating its folder. */

@@ -1,6 +1,5 @@
 package io.nvlog.stress;
 
-import java.util.Optional;
 import io.nvlog.LogRecord;
 import io.nvlog.Medium;
 import io.nvlog.NvLog;
@@ -17,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 

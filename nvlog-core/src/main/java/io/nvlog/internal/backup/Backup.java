@@ -1,5 +1,6 @@
 package io.nvlog.internal.backup;
 
+import io.nvlog.LsnRange;
 import io.nvlog.error.BackupMismatchException;
 import io.nvlog.internal.format.BackupManifest;
 import io.nvlog.internal.format.BackupManifest.Fingerprint;
@@ -17,6 +18,7 @@ import io.nvlog.internal.medium.Resources;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
@@ -33,9 +35,12 @@ public final class Backup {
   private final BackupPoint point;
   private final LogIdentity identity;
   private final Frame layout;
+  private final Jumps jumps;
   private final BackupProgress progress;
 
   private Fingerprint lastFrame = new Fingerprint(0, 0);
+  private long doneBytes;
+  private long totalBytes;
 
   /**
    * A log to back up.
@@ -73,6 +78,7 @@ public final class Backup {
     this.point = source.point();
     this.identity = point.block().identity();
     this.layout = new Frame(identity.salt());
+    this.jumps = point.block().jumps();
     this.progress = progress;
   }
 
@@ -124,7 +130,9 @@ public final class Backup {
     if (lastLsn >= point.firstLsn()
         && !(source.cursor().tryLoad(lastLsn, point.endLsn())
             && Fingerprint.of(lastLsn, loadedBytes()).equals(earlier.lastFrame()))) {
-      throw mismatch("a copy of this log that has other records at LSN " + lastLsn);
+      throw mismatch(
+          "a copy of this log that has other records at LSN %d, or some that the log has lost"
+              .formatted(lastLsn));
     }
     return earlier;
   }
@@ -135,14 +143,20 @@ public final class Backup {
   }
 
   private Result addTo(BackupManifest earlier) throws IOException {
-    long fromLsn = Math.max(point.firstLsn(), earlier.endLsn());
+    List<LsnRange> missing = missingFrom(earlier);
     List<Part> parts = new ArrayList<>(earlier.parts());
     List<PointFile> points = new ArrayList<>(earlier.points());
     lastFrame = earlier.lastFrame();
+    totalBytes = missing.stream().mapToLong(r -> jumps.distance(r.fromLsn(), r.toLsn())).sum();
     try (NewFiles files = new NewFiles(host);
         PartWriter writer = new PartWriter(disk, folder, files)) {
-      copy(fromLsn, writer);
+      for (LsnRange range : missing) {
+        copy(range, writer);
+      }
+      source.copiedBelow().accept(point.endLsn());
+      progress.at(totalBytes, totalBytes);
       parts.addAll(writer.finish());
+      parts.sort(Comparator.comparingLong(Part::fromLsn));
       byte[] bytes = point.encode();
       Path file = folder.pointFile(points.size());
       files.write(disk, file, bytes.length, output -> output.write(bytes, bytes.length));
@@ -150,36 +164,48 @@ public final class Backup {
     }
     disk.syncFolder(folder.path());
     folder.publish(new BackupManifest(identity, parts, points, lastFrame));
-    return new Result(point, point.block().jumps().distance(fromLsn, point.endLsn()));
+    return new Result(point, totalBytes);
+  }
+
+  /** Besides what is new, that may be segments which were trimmed by hand and have come back. */
+  private List<LsnRange> missingFrom(BackupManifest earlier) {
+    List<LsnRange> missing = new ArrayList<>();
+    long lsn = point.firstLsn();
+    for (Part part : earlier.parts()) {
+      if (part.fromLsn() > lsn) {
+        missing.add(new LsnRange(lsn, part.fromLsn()));
+      }
+      lsn = Math.max(lsn, jumps.stopAfterFirst(part.toLsn() - Frame.LINE, part.toLsn()));
+    }
+    if (lsn < point.endLsn()) {
+      missing.add(new LsnRange(lsn, point.endLsn()));
+    }
+    return missing;
   }
 
   /** The cursor checks every frame, so damage in the log does not get into the backup. */
-  private void copy(long fromLsn, PartWriter writer) throws IOException {
+  private void copy(LsnRange range, PartWriter writer) throws IOException {
     FrameCursor cursor = source.cursor();
-    Jumps jumps = point.block().jumps();
-    long endLsn = point.endLsn();
-    long totalBytes = jumps.distance(fromLsn, endLsn);
-    long reportLsn = fromLsn;
-    for (long lsn = fromLsn; lsn < endLsn; lsn = cursor.endLsn()) {
+    long reportLsn = range.fromLsn();
+    for (long lsn = range.fromLsn(); lsn < range.toLsn(); lsn = cursor.endLsn()) {
       if (lsn >= reportLsn) {
         source.copiedBelow().accept(lsn);
-        long doneBytes = jumps.distance(fromLsn, lsn);
         progress.at(doneBytes, totalBytes);
         // Writers that might outrun the backup are better served by its ending soon.
         long grownBytes = source.growth().bytes();
         writer.beGentle(grownBytes > 0 && grownBytes < doneBytes / 2);
         reportLsn = lsn + BackupFolder.CALL_LENGTH;
       }
-      cursor.load(lsn, endLsn);
+      cursor.load(lsn, range.toLsn());
       byte[] bytes = loadedBytes();
       int length = cursor.type() == FrameType.GAP ? bytes.length : cursor.length();
-      writer.add(lsn, bytes, length, jumps.distance(lsn, cursor.endLsn()));
-      if (cursor.endLsn() >= endLsn) {
+      long footprint = jumps.distance(lsn, cursor.endLsn());
+      writer.add(lsn, bytes, length, footprint);
+      doneBytes += footprint;
+      if (cursor.endLsn() >= point.endLsn()) {
         lastFrame = Fingerprint.of(lsn, bytes);
       }
     }
-    source.copiedBelow().accept(endLsn);
-    progress.at(totalBytes, totalBytes);
   }
 
   /** A gap gets a new marker, since in a log that was opened read-only it may have none. */

@@ -37,14 +37,34 @@ public final class Catalog {
     for (int i = 0; i < manifest.points().size(); i++) {
       BackupPoint point = folder.readPoint(manifest, i);
       Instant taken = Instant.ofEpochMilli(point.takenMillis());
-      long runLsn = point.firstLsn();
-      long earliestLsn = runLsn == Superblock.FIRST_LSN ? runLsn : point.block().checkpoint().lsn();
-      if (i > 0 && entries.getLast().endLsn() >= runLsn) {
-        runLsn = entries.getLast().runLsn();
-        earliestLsn = entries.getLast().earliestLsn();
-      }
-      entries.add(new Entry(taken, runLsn, earliestLsn, point.endLsn()));
+      long firstLsn = point.firstLsn();
+      long earliestLsn =
+          firstLsn == Superblock.FIRST_LSN ? firstLsn : point.block().checkpoint().lsn();
+      entries.add(new Entry(taken, firstLsn, earliestLsn, point.endLsn()));
     }
+    for (int end = entries.size(); end > 0; ) {
+      end = joinRun(end);
+    }
+  }
+
+  /**
+   * Makes one run of the backups that meet, from the one before an index backwards, and returns the
+   * index of its oldest. A later backup can reach further back than an earlier one.
+   */
+  private int joinRun(int end) {
+    int oldest = end - 1;
+    long runLsn = entries.get(oldest).runLsn();
+    long earliestLsn = entries.get(oldest).earliestLsn();
+    while (oldest > 0 && entries.get(oldest - 1).endLsn() >= runLsn) {
+      oldest--;
+      runLsn = Math.min(runLsn, entries.get(oldest).runLsn());
+      earliestLsn = Math.min(earliestLsn, entries.get(oldest).earliestLsn());
+    }
+    for (int i = oldest; i < end; i++) {
+      Entry alone = entries.get(i);
+      entries.set(i, new Entry(alone.taken(), runLsn, earliestLsn, alone.endLsn()));
+    }
+    return oldest;
   }
 
   /** Returns the folder. */

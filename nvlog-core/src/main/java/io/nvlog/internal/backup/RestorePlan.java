@@ -12,8 +12,10 @@ import io.nvlog.internal.format.Superblock.Checkpoint;
 import io.nvlog.internal.format.TimeMarks;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What a restore takes from a backup.
@@ -28,6 +30,9 @@ record RestorePlan(
     long cutLsn, Superblock source, Checkpoint checkpoint, LogStart start, TimeMarks marks) {
 
   private static final String FREED = "the log had freed that history before a backup copied it";
+  private static final String CANNOT_UNDO =
+      "a transaction that was open then has to be undone, and began before the backup's oldest"
+          + " record; choose an LSN after its rollback";
 
   /** Works out how to reach a target. */
   static RestorePlan of(Catalog catalog, RestoreTarget target) throws IOException {
@@ -64,7 +69,7 @@ record RestorePlan(
               ? endLsn
               : cursor.frameAtOrAfter(position, parts.boundaryAtOrBefore(position), endLsn);
       return withCheckpoint(catalog, index, cursor, cutLsn)
-          .orElseThrow(() -> catalog.unreachable(name, "it has no checkpoint that early"));
+          .orElseThrow(() -> catalog.unreachable(name, CANNOT_UNDO));
     }
   }
 
@@ -139,13 +144,22 @@ record RestorePlan(
       throws IOException {
     long endLsn = point.endLsn();
     long neededLsn = point.block().checkpoint().retainedLsn();
+    Set<Long> beganEarlier = new HashSet<>();
     for (long lsn = cutLsn; lsn < endLsn && neededLsn > Superblock.FIRST_LSN; ) {
       cursor.skim(lsn, endLsn);
-      // An undo that logs no compensation leaves a rollback frame. So does a transaction with
-      // nothing to undo, for whose sake no restore should be refused.
-      if (cursor.type() == FrameType.COMPENSATION
-          || (cursor.type() == FrameType.ROLLBACK && cursor.transactionId() >= runLsn)) {
+      if (cursor.type() == FrameType.ROLLBACK && cursor.transactionId() < runLsn) {
+        beganEarlier.add(cursor.transactionId());
+      } else if (cursor.type().takesBack()) {
         neededLsn = Math.min(neededLsn, cursor.transactionId());
+      }
+      lsn = cursor.endLsn();
+    }
+    // An undo that logs no compensation leaves a rollback frame. So does a transaction with nothing
+    // to undo, for whose sake no restore should be refused. A recovery goes by the updates it sees.
+    for (long lsn = neededLsn; lsn >= runLsn && lsn < cutLsn && !beganEarlier.isEmpty(); ) {
+      cursor.skim(lsn, endLsn);
+      if (cursor.type() == FrameType.UPDATE && beganEarlier.contains(cursor.transactionId())) {
+        return cursor.transactionId();
       }
       lsn = cursor.endLsn();
     }

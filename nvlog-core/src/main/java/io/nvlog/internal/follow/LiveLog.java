@@ -94,6 +94,11 @@ public final class LiveLog implements Closeable {
     return durableEnd.newestFrameEndLsn();
   }
 
+  /** Puts on stable storage what a writer has left in the page cache. */
+  public void sync() throws IOException {
+    ring.sync();
+  }
+
   private void moveToReplacement() throws IOException {
     if (!ring.isReplaced()) {
       return;
@@ -116,7 +121,7 @@ public final class LiveLog implements Closeable {
   }
 
   /** Returns how far back the log can be read now. */
-  public LogStart start() throws IOException {
+  private LogStart start() throws IOException {
     Superblock block = header();
     // Only if a kept archive may have been trimmed by hand does the header not tell.
     if (!block.archive().keep() || block.start().frameLsn() >= block.headLsn()) {
@@ -127,15 +132,14 @@ public final class LiveLog implements Closeable {
 
   /** Returns the oldest position that works now. */
   public long firstLsn() throws IOException {
+    return wholeStart().firstLsn();
+  }
+
+  /** Returns the start, past any commit whose beginning was trimmed by hand. */
+  public LogStart wholeStart() throws IOException {
     while (true) {
-      LogStart start = start();
-      Superblock block = header();
-      if (start.frameLsn() <= block.start().frameLsn()) {
-        return block.start().firstLsn();
-      }
       try (FrameCursor cursor = cursor()) {
-        return Trimmed.firstWholeLsn(
-            cursor, start.frameLsn(), block.checkpoint().lsn(), block.stableLsn());
+        return Trimmed.wholeStart(cursor, start().frameLsn(), header());
       } catch (LogTruncatedException e) {
         // More was trimmed meanwhile.
       }

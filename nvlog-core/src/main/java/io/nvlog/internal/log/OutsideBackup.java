@@ -53,7 +53,10 @@ public record OutsideBackup(Host host, Path file, Path folder, BackupProgress pr
         FrameCursor cursor = log.cursor()) {
       long endLsn = log.acknowledgedLsn();
       if (becomesDurable(log, endLsn)) {
-        LogStart start = log.start();
+        if (log.header().run().atHole().wasUnsynced()) {
+          RunningBackup.syncFirst(log.file(), log::sync);
+        }
+        LogStart start = log.wholeStart();
         Superblock block = log.header().withStable(endLsn);
         Mark now = new Mark(block.stableLsn(), host.scheduler().wallMillis(), Superblock.FIRST_LSN);
         var point =

@@ -181,6 +181,10 @@ final class MappedFile implements Closeable {
 
   /** Calls msync, or on a synchronous mapping writes the cache lines back and fences. */
   void force(long offset, long length) throws IOException {
+    if (segment.isReadOnly()) { // Linux would ignore the msync
+      requireNonNull(file).getFD().sync();
+      return;
+    }
     try {
       slice(offset, length).force();
     } catch (UncheckedIOException e) {

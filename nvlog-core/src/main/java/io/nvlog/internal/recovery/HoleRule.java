@@ -1,14 +1,14 @@
 package io.nvlog.internal.recovery;
 
-import io.nvlog.internal.format.MountSection;
-import io.nvlog.internal.medium.MountId;
-import io.nvlog.internal.medium.Disk;
-import java.nio.file.Path;
 import io.nvlog.internal.format.ClaimPage;
+import io.nvlog.internal.format.MountSection;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.Superblock.AtHole;
 import io.nvlog.internal.format.SuperblockLayout.Header;
+import io.nvlog.internal.medium.Disk;
+import io.nvlog.internal.medium.MountId;
 import java.io.IOException;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**

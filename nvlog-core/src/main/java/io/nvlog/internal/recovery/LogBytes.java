@@ -32,8 +32,8 @@ public final class LogBytes {
   private final Status status;
   private final NavigableMap<Long, Long> unmarkedGaps = new TreeMap<>();
 
-  /** From a floor to the end of the last commit whose transaction began below it. */
-  private volatile LsnRange cutCommits = new LsnRange(0, 0);
+  /** The last {@link #wholeStart} of an archive that was trimmed by hand. */
+  private volatile LogStart trimmedStart = new LogStart(0, 0);
 
   LogBytes(Ring ring, Superblocks superblocks, @Nullable Archive archive, Status status) {
     this.ring = ring;
@@ -71,7 +71,7 @@ public final class LogBytes {
       LogStart start = start();
       long floorLsn = start.frameLsn();
       if (start.isPast(lsn)) {
-        throw truncated(lsn, floorLsn);
+        throw truncated(lsn);
       }
       try {
         return cursor.frameAtOrAfter(lsn, floorLsn, boundLsn);
@@ -84,22 +84,25 @@ public final class LogBytes {
     }
   }
 
-  private LogTruncatedException truncated(long lsn, long floorLsn) throws IOException {
+  /** As {@link #start}, but past any commit whose beginning was trimmed, which may take a scan. */
+  public LogStart wholeStart() throws IOException {
+    long floorLsn = floorLsn();
     Superblock block = superblocks.current();
     if (floorLsn <= block.start().frameLsn()) {
-      return new LogTruncatedException(status.file(), lsn, block.start().firstLsn());
+      return block.start();
     }
-    LsnRange known = cutCommits; // the archive was trimmed by hand
-    if (known.fromLsn() != floorLsn) {
+    LogStart known = trimmedStart;
+    if (known.frameLsn() != floorLsn || known.position() < block.start().position()) {
       try (FrameCursor cursor = cursor()) {
-        long firstLsn =
-            Trimmed.firstWholeLsn(cursor, floorLsn, block.checkpoint().lsn(), block.stableLsn());
-        known = new LsnRange(floorLsn, firstLsn);
+        known = Trimmed.wholeStart(cursor, floorLsn, block);
       }
-      cutCommits = known;
+      trimmedStart = known;
     }
-    return new LogTruncatedException(
-        status.file(), lsn, Math.max(known.toLsn(), block.start().position()));
+    return known;
+  }
+
+  private LogTruncatedException truncated(long lsn) throws IOException {
+    return new LogTruncatedException(status.file(), lsn, wholeStart().firstLsn());
   }
 
   private final class Source implements FrameSource {
@@ -136,9 +139,8 @@ public final class LogBytes {
     }
 
     private void checkNotFreed(long lsn) throws IOException {
-      long floorLsn = floorLsn();
-      if (lsn < floorLsn) {
-        throw truncated(lsn, floorLsn);
+      if (lsn < floorLsn()) {
+        throw truncated(lsn);
       }
     }
 

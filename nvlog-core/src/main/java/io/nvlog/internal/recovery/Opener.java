@@ -1,6 +1,5 @@
 package io.nvlog.internal.recovery;
 
-import io.nvlog.internal.format.MountSection;
 import static java.util.Objects.requireNonNull;
 
 import io.nvlog.Medium;
@@ -10,6 +9,7 @@ import io.nvlog.error.MediumUnavailableException;
 import io.nvlog.internal.format.ClaimPage;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.LogIdentity;
+import io.nvlog.internal.format.MountSection;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.Superblock.AtHole;
 import io.nvlog.internal.format.SuperblockLayout;

@@ -3,11 +3,25 @@ package io.nvlog.internal.recovery;
 import io.nvlog.error.LogDamagedException;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.FrameType;
+import io.nvlog.internal.format.LogStart;
+import io.nvlog.internal.format.Superblock;
 import java.io.IOException;
 
 /** Where a log whose oldest part is gone can be replayed from. */
 public final class Trimmed {
   private Trimmed() {}
+
+  /** Returns the start of a log whose kept archive may have been trimmed by hand to a floor. */
+  public static LogStart wholeStart(FrameCursor cursor, long floorLsn, Superblock block)
+      throws IOException {
+    LogStart recorded = block.start();
+    if (floorLsn <= recorded.frameLsn()) {
+      return recorded;
+    }
+    long checkpointLsn = block.checkpoint().lsn();
+    long firstLsn = firstWholeLsn(cursor, floorLsn, checkpointLsn, block.stableLsn());
+    return new LogStart(Math.min(Math.max(firstLsn, recorded.position()), checkpointLsn), floorLsn);
+  }
 
   /**
    * Returns the first position after every commit whose transaction began below the floor. Nothing

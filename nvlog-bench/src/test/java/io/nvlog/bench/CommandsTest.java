@@ -23,7 +23,7 @@ final class CommandsTest extends CommandTestBase {
     assertThat(
             succeed("append --threads 2 --sizes 4096 --logs nvlog_emulated_pmem,mashona" + BRIEF))
         .containsPattern("2 threads, 4096 B \\| nvlog EMULATED_PMEM \\| +[1-9]")
-        .containsPattern("2 threads, 4096 B \\| Mashona .*x \\|")
+        .containsPattern("2 threads, 4096 B \\| Mashona .*x \\(")
         .contains("Emulated PMEM is DRAM");
   }
 
@@ -58,6 +58,10 @@ final class CommandsTest extends CommandTestBase {
     Path out = elsewhere.resolve("out");
     assertThat(succeed("report --quick --parts allocation --disk @ --out " + out + BRIEF))
         .contains("part 1 of 1: allocation", "| met");
+    assertThat(out.resolve("report.md"))
+        .content()
+        .contains("bench allocation --millis=2 --turns=2")
+        .doesNotContain(folder.toString());
     for (String medium : List.of("EMULATED_PMEM", "PAGE_CACHE", "FILE")) {
       assertThat(out.resolve("report.md"))
           .content()
@@ -73,7 +77,7 @@ final class CommandsTest extends CommandTestBase {
     try (var jar = new ZipOutputStream(Files.newOutputStream(release.resolve("nvlog-core.jar")))) {
       jar.putNextEntry(new ZipEntry("io/nvlog/NvLog.class")); // empty, so that loading it shows
     }
-    Ending ending = run("report --quick --loads virtual-32 --disk @ --release " + release + BRIEF);
+    Ending ending = run("file --threads 1 --logs nvlog_file --disk @ --release " + release + BRIEF);
     assertThat(ending.status()).isEqualTo(1);
     assertThat(ending.output()).contains("nvlog 0.0.1 FILE: java.lang.ClassFormatError");
   }
@@ -86,10 +90,13 @@ final class CommandsTest extends CommandTestBase {
   }
 
   @Test
-  void anUnknownLoadIsRefusedWithTheKnownOnes() {
-    Ending ending = run("report --loads threads-3");
+  @EnabledOnOs(OS.LINUX)
+  void aPartThatFailsIsNamedAndLeavesNoEarlierResult() throws Exception {
+    Path earlier = Files.writeString(elsewhere.resolve("idle.json"), "{}");
+    Ending ending = run("report --parts idle --tmpfs . --out " + elsewhere, withoutLibpmem());
     assertThat(ending.status()).isEqualTo(1);
-    assertThat(ending.output()).contains("no load 'threads-3'", "threads-32").hasLineCount(1);
+    assertThat(ending.output()).contains("libpmem", "the part 'idle' was not measured");
+    assertThat(earlier).doesNotExist();
   }
 
   @Test
@@ -102,8 +109,8 @@ final class CommandsTest extends CommandTestBase {
   @Test
   void recoveryReplaysEveryCommitAtBothSizes() throws Exception {
     assertThat(succeed("recovery --disk @ --mib 1 --rounds 1"))
-        .containsPattern("(?m)^\\| +1 \\|")
-        .containsPattern("(?m)^\\| +10 \\|");
+        .containsPattern("(?m)^\\| +1 MiB +\\|")
+        .containsPattern("(?m)^\\| +10 MiB \\|");
   }
 
   @Test

@@ -3,48 +3,37 @@ package io.nvlog.bench.contender;
 import io.nvlog.Medium;
 import io.nvlog.bench.support.BenchException;
 import io.nvlog.bench.support.FullBuild;
+import io.nvlog.bench.support.Series.Role;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 
 /** Every log that can be measured. To add one, implement {@link Target} and list it here. */
 public enum Contender {
-  NVLOG_PMEM("nvlog PMEM", Kind.NVLOG),
-  NVLOG_EMULATED_PMEM("nvlog EMULATED_PMEM", Kind.NVLOG),
-  NVLOG_FILE("nvlog FILE", Kind.NVLOG),
-  NVLOG_PAGE_CACHE("nvlog PAGE_CACHE", Kind.NVLOG),
-  FLOOR("floor", Kind.FLOOR),
-  BARE_FILE("write + fdatasync", Kind.FLOOR),
-  BARE_STREAM("disk bandwidth", Kind.FLOOR),
-  LOCKED_BUFFER("locked buffer", Kind.SCHEME),
-  NV_DISK("NV-Disk", Kind.SCHEME),
-  NV_DISK_DECENTRALIZED("NV-Disk decentralized", Kind.SCHEME),
-  DISTRIBUTED("distributed logs", Kind.SCHEME),
-  FANG("Fang's latch", Kind.SCHEME),
-  LIBPMEMLOG("libpmemlog", Kind.PEER),
-  MASHONA("Mashona", Kind.PEER),
-  ROCKSDB("RocksDB", Kind.PEER),
-  BERKELEY_DB("Berkeley DB JE", Kind.PEER),
-  ARTEMIS("Artemis journal", Kind.PEER),
-  CHRONICLE("Chronicle Queue", Kind.PEER);
-
-  /** What sort of thing a contender is. */
-  public enum Kind {
-    /** This project's log. */
-    NVLOG,
-    /** The bare cost of the medium. It is no log. */
-    FLOOR,
-    /** A design's write path, written here, with no checkpoint and no recovery. */
-    SCHEME,
-    /** Someone else's product. */
-    PEER
-  }
+  NVLOG_PMEM("nvlog PMEM", Role.NVLOG),
+  NVLOG_EMULATED_PMEM("nvlog EMULATED_PMEM", Role.NVLOG),
+  NVLOG_FILE("nvlog FILE", Role.NVLOG),
+  NVLOG_PAGE_CACHE("nvlog PAGE_CACHE", Role.NVLOG),
+  FLOOR("floor", Role.FLOOR),
+  BARE_FILE("write + fdatasync", Role.FLOOR),
+  BARE_STREAM("disk bandwidth", Role.FLOOR),
+  LOCKED_BUFFER("locked buffer", Role.SCHEME),
+  NV_DISK("NV-Disk", Role.SCHEME),
+  NV_DISK_DECENTRALIZED("NV-Disk decentralized", Role.SCHEME),
+  DISTRIBUTED("distributed logs", Role.SCHEME),
+  FANG("Fang's latch", Role.SCHEME),
+  LIBPMEMLOG("libpmemlog", Role.PEER),
+  MASHONA("Mashona", Role.PEER),
+  ROCKSDB("RocksDB", Role.PEER),
+  BERKELEY_DB("Berkeley DB JE", Role.PEER),
+  ARTEMIS("Artemis journal", Role.PEER),
+  CHRONICLE("Chronicle Queue", Role.PEER);
 
   private final String label;
-  private final Kind kind;
+  private final Role role;
 
-  Contender(String label, Kind kind) {
+  Contender(String label, Role role) {
     this.label = label;
-    this.kind = kind;
+    this.role = role;
   }
 
   /** Returns nvlog on a medium, which must not be {@link Medium#AUTO}. */
@@ -58,8 +47,8 @@ public enum Contender {
   }
 
   /** Returns what sort of thing it is. */
-  public Kind kind() {
-    return kind;
+  public Role role() {
+    return role;
   }
 
   /** Tells whether each of its commits waits for a disk, and not for memory. */
@@ -77,10 +66,10 @@ public enum Contender {
 
   /** Refuses a load that it would otherwise have to run as something easier. */
   public void requireSupportFor(int records, int latencyNanos) {
-    if (records > 1 && (kind == Kind.FLOOR || kind == Kind.PEER)) {
+    if (records > 1 && (role == Role.FLOOR || role == Role.PEER)) {
       throw new BenchException(label + " is measured with single appends only");
     }
-    if (latencyNanos > 0 && kind != Kind.SCHEME && this != FLOOR && this != NVLOG_EMULATED_PMEM) {
+    if (latencyNanos > 0 && role != Role.SCHEME && this != FLOOR && this != NVLOG_EMULATED_PMEM) {
       throw new BenchException(label + " cannot emulate a write latency");
     }
   }

@@ -19,7 +19,8 @@ public final class NvLogTarget implements Target {
   private final NvLog log;
   private final Config config;
 
-  NvLogTarget(Config config, Medium medium) throws IOException {
+  /** Creates the log. */
+  public NvLogTarget(Config config, Medium medium) throws IOException {
     var builder = endless(config.path(), config.ringBytes(), medium);
     if (config.style() == Style.ON_INSERT) {
       builder.flushPolicy(FlushPolicy.ON_INSERT);

@@ -186,8 +186,8 @@ public final class DemoCommand implements Callable<Integer> {
             "ratio",
             "p50 us",
             "p99 us",
-            "survives kill",
-            "power loss");
+            "survives a kill",
+            "a power loss");
     for (Entrant entrant : entrants) {
       Setup setup = entrant.setup();
       Turn total = entrant.total(load);

@@ -8,12 +8,7 @@ import io.nvlog.bench.support.Payloads;
 import io.nvlog.bench.support.Scratch;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -26,23 +21,7 @@ import org.openjdk.jmh.infra.ThreadParams;
  * One durable commit by any contender, for JMH: its profilers, and a second opinion on {@link
  * Race}. A fork sees one contender, so the call is inlined.
  */
-@BenchmarkMode(Mode.SampleTime)
-@OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Fork(
-    value = 1,
-    jvmArgsAppend = {
-      "--enable-native-access=ALL-UNNAMED",
-      Runner.HEAP,
-      Runner.YOUNG_GENERATION,
-      Runner.TOUCH_HEAP,
-      Runner.OPEN_LANG,
-      Runner.OPEN_REFLECT,
-      Runner.OPEN_IO,
-      Runner.OPEN_NIO,
-      Runner.OPEN_CHANNELS,
-      Runner.EXPORT_REF
-    })
-public class AppendBenchmark {
+public class AppendBenchmark extends Forked {
   /** The log that all threads share. {@link Config} describes most of its parameters. */
   @State(Scope.Benchmark)
   public static class Log {

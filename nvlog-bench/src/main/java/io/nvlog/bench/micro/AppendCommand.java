@@ -1,9 +1,6 @@
 package io.nvlog.bench.micro;
 
 import io.nvlog.bench.contender.Contender;
-import io.nvlog.bench.support.DiskOption;
-import io.nvlog.bench.support.MemoryOptions;
-import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -14,7 +11,6 @@ import picocli.CommandLine.Mixin;
     description =
         "Durable appends on PMEM, beside libpmemlog, Mashona and one copy with one fence.")
 public final class AppendCommand extends RaceCommand {
-  @Mixin private final MemoryOptions memory = new MemoryOptions();
   @Mixin private final LatencyOption latency = new LatencyOption();
 
   AppendCommand() {
@@ -22,14 +18,11 @@ public final class AppendCommand extends RaceCommand {
   }
 
   @Override
-  public Integer call() throws IOException {
+  public List<Heat> heats() {
     var nvlog = Contender.nvlog(memory.medium());
     List<Integer> nanos = latency.nanos();
-    List<Heat> heats =
-        nanos.equals(List.of(0))
-            ? heats(
-                false, 1, nanos, nvlog, Contender.FLOOR, Contender.LIBPMEMLOG, Contender.MASHONA)
-            : heats(false, 1, nanos, nvlog, Contender.FLOOR, Contender.FANG, Contender.NV_DISK);
-    return race(heats, memory, new DiskOption());
+    return nanos.equals(List.of(0))
+        ? heats(false, 1, nanos, nvlog, Contender.FLOOR, Contender.LIBPMEMLOG, Contender.MASHONA)
+        : heats(false, 1, nanos, nvlog, Contender.FLOOR, Contender.FANG, Contender.NV_DISK);
   }
 }

@@ -1,20 +1,15 @@
 package io.nvlog.bench.micro;
 
 import io.nvlog.Medium;
-import io.nvlog.NvLog;
+import io.nvlog.bench.contender.Config;
 import io.nvlog.bench.contender.NvLogTarget;
+import io.nvlog.bench.contender.Style;
 import io.nvlog.bench.contender.Target;
 import io.nvlog.bench.support.Payloads;
 import io.nvlog.bench.support.Scratch;
-import io.nvlog.engine.PageDiff;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -26,17 +21,7 @@ import org.openjdk.jmh.annotations.TearDown;
  * as NVWAL does, by its difference. The time of a difference includes finding it.
  */
 @State(Scope.Benchmark)
-@BenchmarkMode(Mode.SampleTime)
-@OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Fork(
-    value = 1,
-    jvmArgsAppend = {
-      "--enable-native-access=ALL-UNNAMED",
-      Runner.HEAP,
-      Runner.YOUNG_GENERATION,
-      Runner.TOUCH_HEAP
-    })
-public class DifferentialBenchmark {
+public class DifferentialBenchmark extends Forked {
   private static final int PAGE_BYTES = 4096;
 
   @Param({"false", "true"})
@@ -55,33 +40,19 @@ public class DifferentialBenchmark {
   public int ringMib;
 
   private Scratch scratch;
-  private NvLog log;
+  private Target target;
   private Target.Writer writer;
-
-  /** Returns a writer that logs a change to one run of bytes, in the middle of a page. */
-  private static Target.Writer writer(NvLog log, boolean differential, int changedBytes) {
-    byte[] before = Payloads.of(PAGE_BYTES);
-    byte[] after = before.clone();
-    int start = (PAGE_BYTES - changedBytes) / 2;
-    for (int i = start; i < start + changedBytes; i++) {
-      after[i] = (byte) ~after[i];
-    }
-    return differential
-        ? () -> log.append(PageDiff.between(1, before, after).toByteArray())
-        : () -> log.append(after);
-  }
 
   /** Creates the log, and takes it round its ring. */
   @Setup
   public void open() throws IOException {
     long ringBytes = (long) ringMib << 20;
     scratch = Scratch.in(Path.of(folder), ringBytes);
-    log = NvLogTarget.endless(scratch.path().resolve("log"), ringBytes, medium).open();
-    writer = writer(log, differential, changedBytes);
-    byte[] page = Payloads.of(PAGE_BYTES);
-    while (log.endLsn() < ringBytes) {
-      log.append(page);
-    }
+    Path path = scratch.path().resolve("log");
+    Style style = differential ? Style.DIFFERENCE : Style.ON_COMMIT;
+    target = new NvLogTarget(new Config(path, ringBytes, false, 1, 1, style, 0), medium);
+    target.lap();
+    writer = target.writer(0, 1, Payloads.of(differential ? changedBytes : PAGE_BYTES));
   }
 
   /** Commits the change. */
@@ -93,7 +64,7 @@ public class DifferentialBenchmark {
   /** Closes and deletes the log. */
   @TearDown
   public void close() throws IOException {
-    log.close();
+    target.close();
     scratch.close();
   }
 }

@@ -38,7 +38,7 @@ public final class Effort {
       description = "An option for each measured JVM, such as --jvm-option=-XX:+UseZGC.")
   List<String> jvmOptions = new ArrayList<>();
 
-  @Mixin private RingOption ring = new RingOption();
+  @Mixin private final RingOption ring = new RingOption();
 
   /** Sets the defaults. */
   public Effort(int turnMillis, int turns) {
@@ -46,26 +46,8 @@ public final class Effort {
     this.turns = turns;
   }
 
-  /** Returns the same with half the turns. */
-  public Effort halved() {
-    return with(turnMillis, Math.ceilDiv(turns, 2));
-  }
-
-  /** Returns the same with one turn that is as long as three. */
-  public Effort inOneTurn() {
-    return with(3 * turnMillis, 1);
-  }
-
   /** Returns the size of each contender's ring. */
   public long ringBytes() {
     return ring.bytes();
-  }
-
-  private Effort with(int otherMillis, int otherTurns) {
-    var other = new Effort(otherMillis, otherTurns);
-    other.rounds = rounds;
-    other.jvmOptions = jvmOptions;
-    other.ring = ring;
-    return other;
   }
 }

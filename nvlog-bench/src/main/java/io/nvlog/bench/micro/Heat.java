@@ -8,7 +8,12 @@ import java.util.List;
  *
  * @param onDisk whether the logs are on the disk, and not in memory
  */
-public record Heat(String name, boolean onDisk, List<Job> jobs) {
+public record Heat(boolean onDisk, List<Job> jobs) {
+  /** Names the load of its first job, and the place. */
+  public String name() {
+    return jobs.getFirst().load().describe() + (onDisk ? ", on the disk" : ", in memory");
+  }
+
   /**
    * Returns how many times the usual length its turns have. A turn must span many syncs, and many
    * time slices of each thread. A log that writes back in the background catches up between its

@@ -3,8 +3,7 @@ package io.nvlog.bench.micro;
 import io.nvlog.bench.contender.Contender;
 import io.nvlog.bench.contender.Style;
 import io.nvlog.bench.support.Releases;
-import java.util.ArrayList;
-import java.util.List;
+import io.nvlog.bench.support.Series.Role;
 
 /**
  * One contender under one load.
@@ -23,24 +22,9 @@ public record Job(Contender contender, String release, Style style, Load load) {
     return new Job(contender, Releases.CURRENT, Style.ON_COMMIT, load);
   }
 
-  /** Puts each contender under a load, and nvlog once for each of its versions. */
-  public static List<Job> all(List<Contender> contenders, List<String> releases, Load load) {
-    var jobs = new ArrayList<Job>();
-    for (Contender contender : contenders) {
-      Job job = of(contender, load);
-      jobs.addAll(job.isNvlog() ? releases.stream().map(job::from).toList() : List.of(job));
-    }
-    return jobs;
-  }
-
   /** Returns the same in another style. */
   public Job in(Style other) {
     return new Job(contender, release, other, load);
-  }
-
-  /** Returns the same from another version of nvlog. */
-  public Job from(String other) {
-    return new Job(contender, other, style, load);
   }
 
   /** Returns the contender's name, with the version and the style where they matter. */
@@ -50,16 +34,11 @@ public record Job(Contender contender, String release, Style style, Load load) {
       name = "nvlog " + release + name.substring("nvlog".length());
     }
     boolean plain = style == Style.ON_COMMIT && load.records() == 1;
-    return isNvlog() && !plain ? name + " " + style : name;
+    return contender.role() == Role.NVLOG && !plain ? name + " " + style : name;
   }
 
-  /** Tells whether the contender is nvlog, of any version and on any medium. */
-  public boolean isNvlog() {
-    return contender.kind() == Contender.Kind.NVLOG;
-  }
-
-  /** Tells whether the contender is this version of nvlog. */
-  public boolean isCurrent() {
-    return isNvlog() && release.equals(Releases.CURRENT);
+  /** Returns why it is in a comparison. */
+  public Role role() {
+    return release.equals(Releases.CURRENT) ? contender.role() : Role.RELEASE;
   }
 }

@@ -10,25 +10,27 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Measures heats. Each job of a heat gets a JVM of its own, and once all are warm they take short
  * turns, so that a drift of the machine hits them alike.
  */
 public final class Race {
-  private final Set<String> notes = new LinkedHashSet<>();
+  private final Set<String> notes;
   private final Effort effort;
   private final Releases releases;
   private final MemoryOptions memory;
   private final DiskOption disk;
 
-  /** Takes the options of a command. */
-  public Race(Effort effort, Releases releases, MemoryOptions memory, DiskOption disk) {
+  /** Takes the options of a command, and the set that gets notes on what ran where. */
+  public Race(
+      Effort effort, Releases releases, MemoryOptions memory, DiskOption disk, Set<String> notes) {
+    this.notes = notes;
     this.effort = effort;
     this.releases = releases;
     this.memory = memory;
@@ -43,22 +45,14 @@ public final class Race {
       try (Scratch folder = heat.onDisk() ? disk.scratch(bytes) : memory.scratch(bytes)) {
         notePlace(heat, folder);
         System.err.printf("[%d/%d] %s%n", heats.indexOf(heat) + 1, heats.size(), heat.name());
-        var tallies = new LinkedHashMap<Job, Tally>();
+        var tallies = new LinkedHashMap<Job, Measurement>();
         for (int round = 0; round < effort.rounds; round++) {
           round(heat, folder, tallies);
         }
-        String fileSystem = folder.fileSystem();
-        tallies.forEach(
-            (job, tally) ->
-                measurements.add(new Measurement(heat.name(), job, fileSystem, tally.timing())));
+        measurements.addAll(tallies.values());
       }
     }
     return measurements;
-  }
-
-  /** Returns the sentences that belong beside the figures: where they ran, and what could not. */
-  public List<String> notes() {
-    return List.copyOf(notes);
   }
 
   private void notePlace(Heat heat, Scratch folder) throws IOException {
@@ -72,7 +66,7 @@ public final class Race {
     }
   }
 
-  private void round(Heat heat, Scratch parent, Map<Job, Tally> tallies) throws IOException {
+  private void round(Heat heat, Scratch parent, Map<Job, Measurement> tallies) throws IOException {
     var runners = new LinkedHashMap<Job, RunnerJvm>();
     try (Scratch folder = Scratch.in(parent.path(), 0)) {
       try {
@@ -87,16 +81,14 @@ public final class Race {
   private void start(Heat heat, Path folder, Map<Job, RunnerJvm> runners) throws IOException {
     List<Job> jobs = heat.jobs().stream().distinct().toList();
     for (Job job : jobs) {
-      List<String> arguments =
-          Runner.arguments(
+      var brief =
+          new Runner.Brief(
               job,
-              folder.resolve("log-" + runners.size()),
+              folder.resolve("log-" + runners.size()).toString(),
               effort.ringBytes(),
               memory.isDax() && !heat.onDisk(),
               (long) effort.turnMillis * heat.stretch());
-      runners.put(
-          job,
-          new RunnerJvm(job.label(), releases.jarsOf(job.release()), effort.jvmOptions, arguments));
+      runners.put(job, new RunnerJvm(brief, releases.jarsOf(job.release()), effort.jvmOptions));
     }
     for (var all = runners.entrySet().iterator(); all.hasNext(); ) {
       Map.Entry<Job, RunnerJvm> runner = all.next();
@@ -111,8 +103,11 @@ public final class Race {
     }
   }
 
-  private void takeTurns(Heat heat, SequencedMap<Job, RunnerJvm> runners, Map<Job, Tally> tallies)
+  private void takeTurns(
+      Heat heat, SequencedMap<Job, RunnerJvm> runners, Map<Job, Measurement> tallies)
       throws IOException {
+    Function<Job, Measurement> tally =
+        job -> tallies.computeIfAbsent(job, _ -> new Measurement(heat, job));
     for (RunnerJvm runner : runners.values()) {
       runner.order(Order.WARM_UP);
     }
@@ -120,16 +115,14 @@ public final class Race {
     for (int turn = 0; turn < turns; turn++) {
       // Back and forth, so that none always follows the same neighbour.
       for (var runner : (turn % 2 == 0 ? runners : runners.reversed()).entrySet()) {
-        tally(tallies, runner.getKey()).addTurn(runner.getValue().order(Order.TURN));
+        String answer = runner.getValue().order(Order.TURN);
+        tally.apply(runner.getKey()).add(Runner.JSON.fromJson(answer, Turn.class));
       }
     }
     for (var runner : runners.entrySet()) {
-      tally(tallies, runner.getKey()).addFinish(runner.getValue().order(Order.FINISH));
+      String answer = runner.getValue().order(Order.FINISH);
+      tally.apply(runner.getKey()).add(Runner.JSON.fromJson(answer, Runner.Finish.class));
     }
     runners.values().forEach(RunnerJvm::awaitExit);
-  }
-
-  private static Tally tally(Map<Job, Tally> tallies, Job job) {
-    return tallies.computeIfAbsent(job, _ -> new Tally());
   }
 }

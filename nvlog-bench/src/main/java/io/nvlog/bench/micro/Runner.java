@@ -1,8 +1,7 @@
 package io.nvlog.bench.micro;
 
+import com.google.gson.Gson;
 import io.nvlog.bench.contender.Config;
-import io.nvlog.bench.contender.Contender;
-import io.nvlog.bench.contender.Style;
 import io.nvlog.bench.contender.Target;
 import io.nvlog.bench.contender.UnavailableException;
 import io.nvlog.bench.support.BenchException;
@@ -15,8 +14,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.List;
-import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /**
@@ -24,18 +21,8 @@ import org.HdrHistogram.Histogram;
  * standard input. {@link RunnerJvm} is the other end.
  */
 final class Runner {
-  // Or a contender that allocates would spend its short run on the heap's first page faults.
-  static final String HEAP = "-Xms256m";
-  static final String YOUNG_GENERATION = "-Xmn128m";
-  static final String TOUCH_HEAP = "-XX:+AlwaysPreTouch";
-
-  // Mashona and Chronicle reach into the JDK.
-  static final String OPEN_LANG = "--add-opens=java.base/java.lang=ALL-UNNAMED";
-  static final String OPEN_REFLECT = "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED";
-  static final String OPEN_IO = "--add-opens=java.base/java.io=ALL-UNNAMED";
-  static final String OPEN_NIO = "--add-opens=java.base/java.nio=ALL-UNNAMED";
-  static final String OPEN_CHANNELS = "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED";
-  static final String EXPORT_REF = "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED";
+  /** Keeps each message on one line. */
+  static final Gson JSON = new Gson();
 
   // What an answer begins with. Other lines may come from a peer, or from a JVM option.
   static final String DONE = "runner done: ";
@@ -59,8 +46,30 @@ final class Runner {
     WARM_UP,
     /** Answered with a {@link Turn}. */
     TURN,
-    /** Answered with the bytes of log for a commit, and a histogram of times. The JVM then ends. */
+    /** Answered with a {@link Finish}. The JVM then ends. */
     FINISH
+  }
+
+  /** The one argument of {@link #main}. */
+  record Brief(Job job, String path, long ringBytes, boolean dax, long turnMillis) {}
+
+  /**
+   * The last answer.
+   *
+   * @param logBytes the bytes of log for a commit
+   * @param times the commits' times, as a histogram in Base64
+   */
+  record Finish(double logBytes, String times) {
+    static Finish of(double logBytes, Histogram times) {
+      ByteBuffer bytes = ByteBuffer.allocate(times.getNeededByteBufferCapacity());
+      int length = times.encodeIntoByteBuffer(bytes);
+      return new Finish(
+          logBytes, Base64.getEncoder().encodeToString(Arrays.copyOf(bytes.array(), length)));
+    }
+
+    Histogram histogram() {
+      return Histogram.decodeFromByteBuffer(ByteBuffer.wrap(Base64.getDecoder().decode(times)), 0);
+    }
   }
 
   private final Target target;
@@ -77,28 +86,9 @@ final class Runner {
     this.bytesAtStart = target.writtenBytes();
   }
 
-  /** Returns what {@link #main} takes. */
-  static List<String> arguments(Job job, Path path, long ringBytes, boolean dax, long turnMillis) {
-    Load load = job.load();
-    return Stream.<Object>of(
-            job.contender(),
-            job.style(),
-            load.threads(),
-            load.virtual(),
-            load.records(),
-            load.size(),
-            load.latencyNanos(),
-            path,
-            ringBytes,
-            dax,
-            turnMillis)
-        .map(String::valueOf)
-        .toList();
-  }
-
   public static void main(String[] args) {
     try {
-      run(args);
+      run(JSON.fromJson(args[0], Brief.class));
       System.exit(0); // a peer may have left threads behind
     } catch (UnavailableException e) {
       System.out.println(UNAVAILABLE + e.getMessage());
@@ -111,31 +101,21 @@ final class Runner {
     Runtime.getRuntime().halt(1);
   }
 
-  private static void run(String[] args) throws IOException, InterruptedException {
-    var next = List.of(args).iterator();
-    var contender = Contender.valueOf(next.next());
-    var style = Style.valueOf(next.next());
-    var load =
-        new Load(
-            Integer.parseInt(next.next()),
-            Boolean.parseBoolean(next.next()),
-            Integer.parseInt(next.next()),
-            Integer.parseInt(next.next()),
-            Integer.parseInt(next.next()));
+  private static void run(Brief brief) throws IOException, InterruptedException {
+    Job job = brief.job();
+    Load load = job.load();
     var config =
         new Config(
-            Path.of(next.next()),
-            Long.parseLong(next.next()),
-            Boolean.parseBoolean(next.next()),
+            Path.of(brief.path()),
+            brief.ringBytes(),
+            brief.dax(),
             load.threads(),
             load.records(),
-            style,
+            job.style(),
             load.latencyNanos());
-    var turn = Duration.ofMillis(Long.parseLong(next.next()));
-
-    Target target = contender.create(config);
+    Target target = job.contender().create(config);
     target.lap();
-    new Runner(target, Job.of(contender, load).in(style), turn).serve();
+    new Runner(target, job, Duration.ofMillis(brief.turnMillis())).serve();
   }
 
   private void serve() throws IOException, InterruptedException {
@@ -146,11 +126,11 @@ final class Runner {
           warmUp();
           System.out.println(DONE);
         }
-        case TURN -> System.out.println(DONE + crew.turn(job.load().threads(), turn).format());
+        case TURN -> System.out.println(DONE + JSON.toJson(crew.turn(job.load().threads(), turn)));
         case FINISH -> {
           double logBytes = (double) (target.writtenBytes() - bytesAtStart) / crew.commits();
           target.close();
-          System.out.println(DONE + logBytes + " " + encode(crew.times()));
+          System.out.println(DONE + JSON.toJson(Finish.of(logBytes, crew.times())));
           return;
         }
       }
@@ -186,11 +166,5 @@ final class Runner {
     return job.load().latencyNanos() > 0 || job.load().records() > 1
         ? TIME_EVERY_WHEN_SLOW
         : TIME_EVERY;
-  }
-
-  private static String encode(Histogram times) {
-    ByteBuffer bytes = ByteBuffer.allocate(times.getNeededByteBufferCapacity());
-    int length = times.encodeIntoByteBuffer(bytes);
-    return Base64.getEncoder().encodeToString(Arrays.copyOf(bytes.array(), length));
   }
 }

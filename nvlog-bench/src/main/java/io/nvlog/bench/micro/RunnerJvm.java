@@ -10,28 +10,15 @@ import java.util.List;
 
 /** Starts a {@link Runner}, and talks to it. */
 final class RunnerJvm implements AutoCloseable {
-  private static final List<String> OPTIONS =
-      List.of(
-          Runner.HEAP,
-          Runner.YOUNG_GENERATION,
-          Runner.TOUCH_HEAP,
-          Runner.OPEN_LANG,
-          Runner.OPEN_REFLECT,
-          Runner.OPEN_IO,
-          Runner.OPEN_NIO,
-          Runner.OPEN_CHANNELS,
-          Runner.EXPORT_REF,
-          "--sun-misc-unsafe-memory-access=allow");
 
   private final String name;
   private final ChildJvm child;
 
-  RunnerJvm(String name, List<Path> jars, List<String> moreOptions, List<String> arguments)
-      throws IOException {
-    var options = new ArrayList<>(OPTIONS);
+  RunnerJvm(Runner.Brief brief, List<Path> jars, List<String> moreOptions) throws IOException {
+    var options = new ArrayList<>(Forked.jvmOptions());
     options.addAll(moreOptions);
-    this.name = name;
-    this.child = ChildJvm.start(Runner.class, jars, options, arguments);
+    this.name = brief.job().label();
+    this.child = ChildJvm.start(Runner.class, jars, options, List.of(Runner.JSON.toJson(brief)));
   }
 
   /** Gives an order, and waits for its answer. */

@@ -1,10 +1,7 @@
 package io.nvlog.bench.micro;
 
 import io.nvlog.bench.contender.Contender;
-import io.nvlog.bench.support.DiskOption;
-import io.nvlog.bench.support.MemoryOptions;
 import io.nvlog.bench.support.Positive;
-import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,7 +13,6 @@ import picocli.CommandLine.Option;
     description =
         "Several records in a commit on PMEM: a transaction under each flush policy, and a batch.")
 public final class TransactionCommand extends RaceCommand {
-  @Mixin private final MemoryOptions memory = new MemoryOptions();
   @Mixin private final LatencyOption latency = new LatencyOption();
 
   @Option(
@@ -31,8 +27,7 @@ public final class TransactionCommand extends RaceCommand {
   }
 
   @Override
-  public Integer call() throws IOException {
-    List<Heat> heats = heats(false, records, latency.nanos(), Contender.nvlog(memory.medium()));
-    return race(heats, memory, new DiskOption());
+  public List<Heat> heats() {
+    return heats(false, records, latency.nanos(), Contender.nvlog(memory.medium()));
   }
 }

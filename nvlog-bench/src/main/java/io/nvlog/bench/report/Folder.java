@@ -1,10 +1,9 @@
 package io.nvlog.bench.report;
 
-import com.google.gson.Gson;
-import com.google.gson.GsonBuilder;
 import com.google.gson.JsonParseException;
 import io.nvlog.bench.support.BenchException;
 import io.nvlog.bench.support.FullBuild;
+import io.nvlog.bench.support.Study;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,13 +15,6 @@ import java.util.Map;
 /** The output folder: a JSON file for each part that has been run, and the plots made from them. */
 final class Folder {
   static final String PLOTS = "plots";
-
-  private static final Gson JSON =
-      new GsonBuilder()
-          .setPrettyPrinting()
-          .disableHtmlEscaping()
-          .serializeSpecialFloatingPointValues()
-          .create();
 
   private final Path path;
 
@@ -39,8 +31,8 @@ final class Folder {
 
   /** Replaces the part's earlier outcome, all at once. */
   void save(Outcome outcome) throws IOException {
-    Path draft = path.resolve(outcome.part() + ".json.tmp");
-    Files.writeString(draft, JSON.toJson(outcome) + "\n");
+    Path draft = draft(outcome.part());
+    Files.writeString(draft, Study.JSON.toJson(outcome) + "\n");
     Files.move(draft, json(outcome.part()), StandardCopyOption.ATOMIC_MOVE);
   }
 
@@ -58,12 +50,11 @@ final class Folder {
   private Outcome load(Part part) throws IOException {
     String problem = "it is not this version's result for this part";
     try {
-      Outcome outcome = JSON.fromJson(Files.readString(json(part)), Outcome.class);
+      Outcome outcome = Study.JSON.fromJson(Files.readString(json(part)), Outcome.class);
       if (outcome != null
           && outcome.part() == part
-          && outcome.figures() != null
-          && outcome.figures().idle() != null // which a result of 0.1.0 lacks
-          && outcome.figures().section() != null) {
+          && outcome.commands() != null // which a result of 0.1.0 lacks
+          && outcome.figures() != null) {
         return outcome;
       }
     } catch (JsonParseException e) {
@@ -94,6 +85,15 @@ final class Folder {
 
   Path plot(Part part) {
     return path.resolve(PLOTS).resolve(part + ".png");
+  }
+
+  void delete(Part part) throws IOException {
+    Files.deleteIfExists(json(part));
+  }
+
+  /** Returns a file for the part's work in progress. */
+  Path draft(Part part) {
+    return path.resolve(part + ".json.tmp");
   }
 
   Path markdown() {

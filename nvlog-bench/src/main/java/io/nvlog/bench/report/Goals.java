@@ -1,158 +1,120 @@
 package io.nvlog.bench.report;
 
-import static io.nvlog.bench.contender.Contender.ARTEMIS;
-import static io.nvlog.bench.contender.Contender.BARE_FILE;
-import static io.nvlog.bench.contender.Contender.BERKELEY_DB;
-import static io.nvlog.bench.contender.Contender.CHRONICLE;
-import static io.nvlog.bench.contender.Contender.FLOOR;
-import static io.nvlog.bench.contender.Contender.LOCKED_BUFFER;
-import static io.nvlog.bench.contender.Contender.MASHONA;
-import static io.nvlog.bench.contender.Contender.ROCKSDB;
 import static io.nvlog.bench.support.Table.decimal;
+import static io.nvlog.bench.support.Table.duration;
 
-import io.nvlog.bench.contender.Contender;
-import io.nvlog.bench.contender.Style;
-import io.nvlog.bench.micro.Heat;
-import io.nvlog.bench.micro.Job;
-import io.nvlog.bench.micro.Measurement;
-import io.nvlog.bench.report.Goal.Kind;
-import io.nvlog.bench.report.Goal.Rivals;
-import io.nvlog.bench.scenario.Idle;
-import io.nvlog.bench.support.Releases;
 import io.nvlog.bench.support.Section;
+import io.nvlog.bench.support.Series;
 import io.nvlog.bench.support.Table;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.function.BiConsumer;
 
 /** What nvlog sets out to reach. */
 final class Goals {
-  private static final Rivals FIRST_RELEASE =
-      new Rivals("0.1.0", List.of(job -> job.release().equals("0.1.0")));
-  private static final Rivals BARE_COPY = rivals("the floor", FLOOR);
-  private static final Rivals PMEM_PEER = rivals("Mashona", MASHONA);
-  private static final Rivals LOCKED = rivals("the locked buffer", LOCKED_BUFFER);
-  private static final Rivals SYNCING_PEERS =
-      rivals("the fastest syncing peer", ARTEMIS, ROCKSDB, BERKELEY_DB);
+  /**
+   * A part, its loads or media, its figures, and the limit for each figure under each load. A
+   * figure is a ratio of two logs' rates, or one of the part's {@link Figures#readings()}.
+   */
+  private static final String GOALS =
+      """
+      file | 1 thread; 8 threads | nvlog FILE / nvlog 0.1.0 FILE | >= 1
+      file | 1 thread | nvlog FILE / write + fdatasync | >= 1
+      file | 32 threads; 256 threads | nvlog FILE / nvlog 0.1.0 FILE | >= 1.1
+      file | 32 threads; 256 threads | nvlog FILE / Artemis journal; nvlog FILE / RocksDB | >= 1.5
+      file | 32 threads; 256 threads | nvlog FILE / Berkeley DB JE | >= 1.5
+      virtual | 32 virtual threads | nvlog FILE / nvlog 0.1.0 FILE | >= 1
+      virtual | 256 virtual threads | nvlog FILE / nvlog 0.1.0 FILE | >= 2
+      virtual | 4,096 virtual threads | nvlog FILE / nvlog 0.1.0 FILE | >= 3
+      page-cache | on the disk | nvlog PAGE_CACHE / Chronicle Queue | >= 1
+      page-cache | | nvlog's bytes a second / the disk's bandwidth | >= 0.9
+      threads | 2 threads | nvlog PMEM / nvlog 0.1.0 PMEM | >= 1.2
+      threads | 32 threads | nvlog PMEM / nvlog 0.1.0 PMEM | >= 1.4
+      threads | 1 thread; 2 threads; 8 threads; 32 threads | nvlog PMEM / Mashona | >= 1
+      threads | 1 thread; 2 threads; 8 threads; 32 threads | nvlog PMEM / locked buffer | >= 1
+      sizes | 64 B; 256 B | floor / nvlog PMEM | <= 1.45
+      sizes | 1024 B | floor / nvlog PMEM | <= 1.65
+      sizes | 4096 B | floor / nvlog PMEM | <= 2.1
+      transactions | 8 x 128 B; 100 x 32 B | nvlog PMEM ON_COMMIT / nvlog 0.1.0 PMEM ON_COMMIT | >= 1.4
+      transactions | 8 x 128 B | nvlog PMEM BATCH / nvlog 0.1.0 PMEM ON_COMMIT | >= 2
+      transactions | 100 x 32 B | nvlog PMEM BATCH / nvlog 0.1.0 PMEM ON_COMMIT | >= 4
+      allocation | PMEM; PAGE_CACHE; FILE | bytes for an append; bytes for a batch | <= 0.005
+      idle | PMEM; PAGE_CACHE; FILE | % of a core | <= 3
+      idle | PMEM; PAGE_CACHE; FILE | threads | <= 500
+      derby-hot-row | 8 clients; 32 clients | nvlog, disk, early release / stock, disk | >= 2.2
+      derby-hot-row | 1 client | nvlog, disk / stock, disk; nvlog, disk, early release / stock, disk | >= 1
+      derby-branches | 8 clients | nvlog, disk / stock, disk; nvlog, disk, early release / stock, disk | >= 1
+      derby-reads | TATP, 100% reads, 1 client | nvlog, disk / stock, disk | >= 1
+      derby-import | import, 1 client | nvlog, disk / stock, disk | >= 1
+      derby-memory | 1 client | nvlog, ring in NVRAM / stock, log in NVRAM | >= 1.15
+      derby-memory | 2 clients | nvlog, ring in NVRAM / stock, log in NVRAM | >= 1.25
+      readers | PMEM; PAGE_CACHE; FILE | p99 with 8 readers / alone; follower's delay in ms | <= 2
+      readers | PMEM; PAGE_CACHE; FILE | idle follower's % of a core | <= 1
+      readers | | interleaved replay / plain replay | <= 3
+      backup | | backup of 1024 MiB / cp; restore of 1024 MiB / cp | <= 1.5
+      backup-writer | PMEM; PAGE_CACHE; FILE | p99 during a backup / alone | <= 2
+      backup-large | | backup of 10240 MiB / cp; restore of 10240 MiB / cp | <= 1.5
+      """;
 
-  private static final List<Goal> RATIOS =
-      List.of(
-          rate("file-1", 1, FIRST_RELEASE),
-          rate("file-1", 1, rivals("write + fdatasync", BARE_FILE)),
-          rate("file-8", 1, FIRST_RELEASE),
-          rate("file-32", 1.1, FIRST_RELEASE),
-          rate("file-32", 1.5, SYNCING_PEERS),
-          rate("file-256", 1.1, FIRST_RELEASE),
-          rate("file-256", 1.5, SYNCING_PEERS),
-          rate("virtual-32", 1, FIRST_RELEASE),
-          rate("virtual-256", 2, FIRST_RELEASE),
-          rate("virtual-4096", 3, FIRST_RELEASE),
-          new Goal(
-              "page-cache-disk",
-              Style.ON_COMMIT,
-              Kind.RATE_OR_BANDWIDTH,
-              1,
-              rivals("Chronicle Queue", CHRONICLE)),
-          rate("threads-1", 1, PMEM_PEER),
-          rate("threads-1", 1, LOCKED),
-          rate("threads-2", 1.2, FIRST_RELEASE),
-          rate("threads-2", 1, PMEM_PEER),
-          rate("threads-2", 1, LOCKED),
-          rate("threads-8", 1, PMEM_PEER),
-          rate("threads-8", 1, LOCKED),
-          rate("threads-32", 1.4, FIRST_RELEASE),
-          rate("threads-32", 1, PMEM_PEER),
-          rate("threads-32", 1, LOCKED),
-          time("size-64", 1.45),
-          time("size-256", 1.45),
-          time("size-1024", 1.65),
-          time("size-4096", 2.1),
-          rate("commit-8x128", 1.4, FIRST_RELEASE),
-          new Goal("commit-8x128", Style.BATCH, Kind.RATE, 2, FIRST_RELEASE),
-          rate("commit-100x32", 1.4, FIRST_RELEASE),
-          new Goal("commit-100x32", Style.BATCH, Kind.RATE, 4, FIRST_RELEASE));
-
-  private static final List<String> ALLOCATION_HEATS =
-      List.of("allocation-pmem", "allocation-page-cache", "allocation-file");
+  private record Reading(double value, String text, String tails) {}
 
   private Goals() {}
 
-  /** Returns a heat with only nvlog and the jobs that its goals need, or whole if it has none. */
-  static Heat narrow(Heat heat) {
-    List<Goal> goals = RATIOS.stream().filter(goal -> goal.heat().equals(heat.name())).toList();
-    Predicate<Job> needed =
-        job -> goals.isEmpty() || job.isNvlog() || goals.stream().anyMatch(goal -> goal.needs(job));
-    return new Heat(heat.name(), heat.onDisk(), heat.jobs().stream().filter(needed).toList());
-  }
-
   /** Returns a row for each goal, whether or not its part has been run. */
   static Section judge(Collection<Outcome> outcomes) {
-    List<Verdict> verdicts =
-        verdicts(outcomes.stream().flatMap(run -> run.figures().measurements().stream()).toList());
-    verdicts.add(idle(outcomes.stream().flatMap(run -> run.figures().idle().stream()).toList()));
-    return table(verdicts).section(Outcome.smallPrint(outcomes).toArray(String[]::new));
-  }
-
-  /** Returns a row for each goal of the heats that were measured. */
-  static Table judgeHeats(List<Measurement> all) {
-    List<String> heats = all.stream().map(Measurement::heat).toList();
-    return table(verdicts(all).stream().filter(row -> heats.contains(row.load())).toList());
-  }
-
-  private static List<Verdict> verdicts(List<Measurement> all) {
-    var verdicts = new ArrayList<Verdict>();
-    RATIOS.forEach(goal -> verdicts.add(goal.judge(all)));
-    ALLOCATION_HEATS.forEach(heat -> verdicts.add(allocation(heat, all)));
-    return verdicts;
-  }
-
-  /** To two decimals, as shown: a rare deoptimization is no allocation for each commit. */
-  private static Verdict allocation(String heat, List<Measurement> all) {
-    String goal = "no allocation for an append or a batch";
-    List<String> bytes =
-        all.stream()
-            .filter(one -> one.heat().equals(heat))
-            .filter(one -> one.job().load().records() == 1 || one.job().style() == Style.BATCH)
-            .map(one -> decimal(one.timing().writerHeap()) + " B")
-            .toList();
-    return bytes.size() < 2
-        ? Verdict.notMeasured(heat, goal)
-        : Verdict.of(
-            heat, goal, String.join(" and ", bytes), "", bytes.stream().allMatch("0.00 B"::equals));
-  }
-
-  /** The worst medium counts. */
-  private static Verdict idle(List<Idle> all) {
-    String goal = "500 logs: under 3% of a core, at most 500 threads";
-    List<Idle> ours = all.stream().filter(one -> one.release().equals(Releases.CURRENT)).toList();
-    if (ours.isEmpty()) {
-      return Verdict.notMeasured("idle", goal);
+    var readings = new HashMap<String, Map<String, Reading>>();
+    outcomes.forEach(outcome -> readings.put(outcome.part().toString(), readings(outcome)));
+    var table = new Table("part", "figure", "goal", "measured", "p99.9 of each", "met");
+    for (String[] goal : GOALS.lines().map(line -> line.split(" ?\\| ?", -1)).toList()) {
+      for (String load : goal[1].split("; ", -1)) {
+        for (String figure : goal[2].split("; ", -1)) {
+          String name = load.isEmpty() ? figure : load + ": " + figure;
+          Reading found = readings.getOrDefault(goal[0], Map.of()).get(name);
+          if (found == null) {
+            table.row(goal[0], name, goal[3], "", "", "not measured");
+          } else {
+            String met = meets(found.value(), goal[3]) ? "yes" : "**no**";
+            table.row(goal[0], name, goal[3], found.text(), found.tails(), met);
+          }
+        }
+      }
     }
-    double percent = ours.stream().mapToDouble(Idle::corePercent).max().orElseThrow();
-    int threads = ours.stream().mapToInt(Idle::threads).max().orElseThrow();
-    String measured = decimal(percent) + "%, " + threads + " threads";
-    return Verdict.of("idle", goal, measured, "", percent < 3 && threads <= 500);
+    var notes = new LinkedHashSet<>(List.of("Either of the two goals of page-cache is enough."));
+    outcomes.forEach(outcome -> notes.addAll(outcome.smallPrint()));
+    return table.section(notes.toArray(String[]::new));
   }
 
-  private static Table table(List<Verdict> verdicts) {
-    var table = new Table("load", "goal", "measured", "p99.9, nvlog / rival", "met");
-    verdicts.forEach(v -> table.row(v.load(), v.goal(), v.measured(), v.tails(), v.met()));
-    return table;
+  private static boolean meets(double value, String goal) {
+    double limit = Double.parseDouble(goal.substring(2));
+    return goal.startsWith(">=") ? value >= limit : value <= limit;
   }
 
-  private static Goal rate(String heat, double limit, Rivals rivals) {
-    return new Goal(heat, Style.ON_COMMIT, Kind.RATE, limit, rivals);
+  /** The goals are the same for real and for emulated persistent memory. */
+  private static Map<String, Reading> readings(Outcome outcome) {
+    var readings = new HashMap<String, Reading>();
+    BiConsumer<String, Reading> add =
+        (name, reading) -> readings.put(name.replace("EMULATED_", ""), reading);
+    outcome
+        .figures()
+        .readings()
+        .forEach((name, it) -> add.accept(name, new Reading(it, decimal(it), "")));
+    Pivot pivot = outcome.pivot();
+    for (Series ours : pivot.all()) {
+      for (Series rival : pivot.rivals(ours)) {
+        String load = pivot.column(ours) + ": ";
+        add.accept(load + ours.log() + " / " + rival.log(), quotient(ours, rival));
+        add.accept(load + rival.log() + " / " + ours.log(), quotient(rival, ours));
+      }
+    }
+    return readings;
   }
 
-  private static Goal time(String heat, double limit) {
-    return new Goal(heat, Style.ON_COMMIT, Kind.TIME, limit, BARE_COPY);
-  }
-
-  private static Rivals rivals(String name, Contender... contenders) {
-    return new Rivals(
-        name,
-        Stream.of(contenders).<Predicate<Job>>map(one -> job -> job.contender() == one).toList());
+  private static Reading quotient(Series above, Series below) {
+    Series.Ratio ratio = above.over(below);
+    String tails = duration(above.p999()) + " / " + duration(below.p999());
+    return new Reading(ratio.median(), ratio.toString(), tails);
   }
 }

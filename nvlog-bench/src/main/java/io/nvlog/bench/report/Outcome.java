@@ -1,15 +1,16 @@
 package io.nvlog.bench.report;
 
-import java.util.Collection;
+import io.nvlog.bench.support.Figures;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 
 /**
  * One run of one part, as its JSON file has it.
  *
  * @param started an ISO 8601 instant
  * @param machine the processor, its cores, the OS and the JDK
- * @param dax whether the persistent memory was real
+ * @param commands the command lines that ran, without the options that name folders
  */
 public record Outcome(
     Part part,
@@ -17,25 +18,29 @@ public record Outcome(
     String started,
     long seconds,
     String machine,
-    boolean dax,
+    List<String> commands,
     Figures figures) {
-  /** Returns what must be said beside figures that come from several outcomes. */
-  static List<String> smallPrint(Collection<Outcome> outcomes) {
-    return Stream.concat(
-            outcomes.stream().map(Outcome::memory), outcomes.stream().map(Outcome::conditions))
-        .distinct()
-        .toList();
+
+  /** Returns what must be said beside its figures. */
+  public List<String> smallPrint() {
+    var lines = new ArrayList<>(figures.notes());
+    lines.add(machine + (quick ? " A quick run: the figures are rough." : ""));
+    return lines;
   }
 
-  /** Returns what must be said beside its figures about how they were measured. */
-  public String conditions() {
-    return machine + (quick ? " A quick run: the figures are rough." : "");
+  /** Returns its rates, arranged by load and by log. */
+  public Pivot pivot() {
+    return new Pivot(figures.series());
   }
 
-  /** Returns what must be said beside a figure from persistent memory. */
-  public String memory() {
-    return dax
-        ? "Real persistent memory."
-        : "Emulated PMEM is DRAM with real flush instructions; it does not survive a power loss.";
+  /** Returns its tables as the manual shows them, with their conditions and their commands. */
+  String markdown() {
+    String tables =
+        figures.series().isEmpty()
+            ? figures.tables()
+            : pivot().markdown(part.name().startsWith("DERBY") ? "transactions" : "commits");
+    return tables
+        + String.join("\n", smallPrint())
+        + commands.stream().collect(Collectors.joining("\nbench ", "\n\n```sh\nbench ", "\n```\n"));
   }
 }

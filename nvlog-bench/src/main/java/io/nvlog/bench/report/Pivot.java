@@ -2,79 +2,104 @@ package io.nvlog.bench.report;
 
 import static io.nvlog.bench.support.Table.duration;
 import static io.nvlog.bench.support.Table.rounded;
-import static io.nvlog.bench.support.Table.whole;
 
-import io.nvlog.bench.contender.Contender;
-import io.nvlog.bench.micro.Measurement;
-import io.nvlog.bench.support.Section;
+import io.nvlog.bench.support.Series;
+import io.nvlog.bench.support.Series.Role;
+import io.nvlog.bench.support.Table;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Lays measurements out with a row for each log and a column for each load. */
-final class Pivot {
-  private final List<Measurement> all;
-  private final List<String> commonTerms;
-
-  Pivot(List<Measurement> all) {
-    this.all = all;
-    this.commonTerms =
-        all.stream()
-            .flatMap(measurement -> terms(measurement).stream())
-            .distinct()
-            .filter(term -> all.stream().allMatch(other -> terms(other).contains(term)))
-            .toList();
+/** Arranges rates with a row for each log and a column for each load. */
+public record Pivot(List<Series> all) {
+  /** Names a series' load by what tells it from the others. */
+  public String column(Series series) {
+    var terms = new ArrayList<>(terms(series));
+    terms.removeAll(commonTerms());
+    return terms.isEmpty() ? series.load() : String.join(", ", terms);
   }
 
-  /** Returns the table, with a note on the loads before the given ones. */
-  Section section(List<String> moreNotes) {
-    List<String> columns = all.stream().map(this::column).distinct().toList();
-    var rows = new ArrayList<List<String>>();
-    for (String log : all.stream().map(m -> m.job().label()).distinct().toList()) {
-      var row = new ArrayList<>(List.of(log));
-      for (String column : columns) {
-        row.add(
-            all.stream()
-                .filter(m -> m.job().label().equals(log) && column(m).equals(column))
-                .map(Pivot::cell)
-                .findFirst()
-                .orElse(""));
+  /** Returns the series of a load. This version of nvlog in its plainest form comes first. */
+  List<Series> in(String column) {
+    return all.stream()
+        .filter(series -> column(series).equals(column))
+        .sorted(Comparator.comparing(Series::role))
+        .toList();
+  }
+
+  /** Returns the other logs that took turns with a series of nvlog, and for any other none. */
+  List<Series> rivals(Series ours) {
+    return in(column(ours)).stream()
+        .filter(other -> ours.role() == Role.NVLOG && other.role() != Role.NVLOG)
+        .toList();
+  }
+
+  /** Returns the product over which nvlog has the smallest lead. */
+  Optional<Series> fastestPeer(Series ours) {
+    return rivals(ours).stream()
+        .filter(other -> other.role() == Role.PEER)
+        .min(Comparator.comparingDouble(peer -> ours.over(peer).median()));
+  }
+
+  List<String> columns() {
+    return all.stream().map(this::column).distinct().toList();
+  }
+
+  static String cell(Series series) {
+    return rounded(series.perSecond()) + " (" + duration(series.p999()) + ")";
+  }
+
+  /** Returns a table of the rates, and one of nvlog's ratios to what it is judged against. */
+  String markdown(String unit) {
+    var rates = new LinkedHashMap<String, Map<String, String>>();
+    var ratios = new LinkedHashMap<String, Map<String, String>>();
+    for (Series series : all.stream().sorted(Comparator.comparing(Series::role)).toList()) {
+      rates.computeIfAbsent(series.log(), _ -> new HashMap<>()).put(column(series), cell(series));
+      for (Series rival : rivals(series)) {
+        boolean fastest = rival.equals(fastestPeer(series).orElse(null));
+        if (fastest || rival.role() == Role.RELEASE || rival.role() == Role.FLOOR) {
+          String name = fastest && hasSeveralPeers() ? "the fastest peer" : rival.log();
+          ratios
+              .computeIfAbsent(series.log() + " / " + name, _ -> new HashMap<>())
+              .put(column(series), series.over(rival).toString());
+        }
       }
-      rows.add(row);
     }
-    var notes = new ArrayList<>(moreNotes);
-    if (!commonTerms.isEmpty()) {
-      notes.addFirst("All with " + String.join(", ", commonTerms) + ".");
-    }
-    var headings = Stream.concat(Stream.of("commits a second (p99.9)"), columns.stream()).toList();
-    return new Section(headings, rows, notes);
+    boolean named = columns().size() == 1 || commonTerms().isEmpty();
+    return table(unit + " a second (p99.9)", rates)
+        + table("ratio (middle half of the turns)", ratios)
+        + (named ? "" : "In every column: " + String.join(", ", commonTerms()) + ".\n");
   }
 
-  private static String cell(Measurement one) {
-    if (one.job().contender() == Contender.BARE_STREAM) {
-      return whole(one.bytesPerSecond() / 1e6) + " MB/s";
-    }
-    return rounded(one.perSecond()) + " (" + duration((double) one.timing().p999()) + ")";
+  private String table(String corner, Map<String, Map<String, String>> rows) {
+    var table = new Table(line(corner, columns().stream()));
+    rows.forEach(
+        (name, cells) ->
+            table.row(line(name, columns().stream().map(one -> cells.getOrDefault(one, "")))));
+    return rows.isEmpty() ? "" : table + "\n";
   }
 
-  /** Names a measurement's load by what tells it from the others. */
-  String column(Measurement measurement) {
-    var terms = new ArrayList<>(terms(measurement));
-    if (!commonTerms.containsAll(terms)) {
-      terms.removeAll(commonTerms);
-    }
-    return String.join(", ", terms);
+  private static String[] line(String first, Stream<String> rest) {
+    return Stream.concat(Stream.of(first), rest).toArray(String[]::new);
   }
 
-  private List<String> terms(Measurement measurement) {
-    var terms = new ArrayList<>(List.of(measurement.job().load().describe().split(", ", -1)));
-    if (measurement.job().load().latencyNanos() == 0
-        && all.stream().anyMatch(other -> other.job().load().latencyNanos() > 0)) {
-      terms.add("+0 ns");
-    }
-    if (all.stream().anyMatch(other -> !other.fileSystem().equals(measurement.fileSystem()))) {
-      terms.add(measurement.fileSystem());
-    }
-    return terms;
+  private boolean hasSeveralPeers() {
+    return all.stream().filter(one -> one.role() == Role.PEER).map(Series::log).distinct().count()
+        > 1;
+  }
+
+  private List<String> commonTerms() {
+    var common = new ArrayList<>(terms(all.getFirst()));
+    all.forEach(series -> common.retainAll(terms(series)));
+    return common;
+  }
+
+  private static List<String> terms(Series series) {
+    return List.of(series.load().split(", ", -1));
   }
 }

@@ -2,6 +2,7 @@ package io.nvlog.bench.scenario;
 
 import static io.nvlog.bench.support.Table.decimal;
 
+import io.nvlog.Medium;
 import io.nvlog.bench.contender.Contender;
 import io.nvlog.bench.contender.Style;
 import io.nvlog.bench.micro.Effort;
@@ -11,14 +12,14 @@ import io.nvlog.bench.micro.Load;
 import io.nvlog.bench.micro.Measurement;
 import io.nvlog.bench.micro.Race;
 import io.nvlog.bench.support.DiskOption;
+import io.nvlog.bench.support.Figures;
 import io.nvlog.bench.support.MemoryOptions;
 import io.nvlog.bench.support.Releases;
-import io.nvlog.bench.support.Section;
+import io.nvlog.bench.support.Study;
 import io.nvlog.bench.support.Table;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -26,49 +27,38 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "allocation",
     description = "Heap bytes allocated for an append, a batch and a transaction.")
-public final class AllocationCommand implements Callable<Integer> {
+public final class AllocationCommand extends Study {
   @Mixin private final MemoryOptions memory = new MemoryOptions();
   @Mixin private final DiskOption disk = new DiskOption();
   @Mixin private final Effort effort = new Effort(500, 1);
 
   @Override
-  public Integer call() throws IOException {
-    var race = new Race(effort, new Releases(), memory, disk);
-    List<Measurement> all = race.run(heats(Contender.nvlog(memory.medium())));
-    section(all, race.notes()).print();
-    return 0;
-  }
-
-  /** Returns a heat for each medium, given nvlog on real or on emulated persistent memory. */
-  public static List<Heat> heats(Contender onPmem) {
-    return List.of(
-        heat("allocation-pmem", onPmem),
-        heat("allocation-page-cache", Contender.NVLOG_PAGE_CACHE),
-        heat("allocation-file", Contender.NVLOG_FILE));
-  }
-
-  private static Heat heat(String name, Contender nvlog) {
-    Job transaction = Job.of(nvlog, new Load(1, false, 8, 128, 0));
-    return new Heat(
-        name,
-        nvlog.syncsDisk(),
-        List.of(Job.of(nvlog, Load.appends(1, 256)), transaction.in(Style.BATCH), transaction));
-  }
-
-  /** Lays out what {@link #heats} measured. */
-  public static Section section(List<Measurement> all, List<String> raceNotes) {
-    var table = new Table("medium", "operation", "B by the writer", "B by other threads");
-    for (Measurement row : all) {
+  protected void measure(Figures figures) throws IOException {
+    List<Heat> heats =
+        Stream.of(memory.medium(), Medium.PAGE_CACHE, Medium.FILE)
+            .map(medium -> heat(Contender.nvlog(medium)))
+            .toList();
+    var race = new Race(effort, new Releases(), memory, disk, figures.notes());
+    var table = new Table("medium", "operation", "bytes by the writer", "bytes by other threads");
+    for (Measurement row : race.run(heats)) {
       Job job = row.job();
+      String medium = job.contender().label().substring("nvlog ".length());
       String several = job.style() == Style.BATCH ? "a batch" : "a transaction";
+      boolean single = job.load().records() == 1;
+      String operation = single ? "an append" : several;
       table.row(
-          job.contender().label().substring("nvlog ".length()),
-          job.load().records() == 1 ? "an append of 256 B" : several + " of 8 x 128 B",
-          decimal(row.timing().writerHeap()),
-          decimal(row.timing().otherHeap()));
+          medium,
+          operation + (single ? " of 256 B" : " of 8 x 128 B"),
+          decimal(row.writerHeap()),
+          decimal(row.otherHeap()));
+      figures.readings().put(medium + ": bytes for " + operation, row.writerHeap());
     }
-    var notes = new ArrayList<>(raceNotes);
-    notes.addFirst("Heap bytes for each operation, in steady state, with one writer.");
-    return table.section(notes.toArray(String[]::new));
+    figures.add(table, "Heap bytes for each operation, in steady state, with one writer.");
+  }
+
+  private static Heat heat(Contender nvlog) {
+    Job transaction = Job.of(nvlog, new Load(1, false, 8, 128, 0));
+    Job append = Job.of(nvlog, Load.appends(1, 256));
+    return new Heat(nvlog.syncsDisk(), List.of(append, transaction.in(Style.BATCH), transaction));
   }
 }

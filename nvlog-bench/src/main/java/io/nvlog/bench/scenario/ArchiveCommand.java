@@ -1,25 +1,25 @@
 package io.nvlog.bench.scenario;
 
-import static io.nvlog.bench.support.Table.ratio;
+import static io.nvlog.bench.support.Table.duration;
 import static io.nvlog.bench.support.Table.whole;
 
 import io.nvlog.NvLog;
 import io.nvlog.NvLogBuilder;
 import io.nvlog.bench.contender.NvLogTarget;
 import io.nvlog.bench.support.DiskOption;
+import io.nvlog.bench.support.Figures;
 import io.nvlog.bench.support.MemoryOptions;
 import io.nvlog.bench.support.Payloads;
 import io.nvlog.bench.support.Positive;
 import io.nvlog.bench.support.RingOption;
 import io.nvlog.bench.support.Samples;
 import io.nvlog.bench.support.Scratch;
-import io.nvlog.bench.support.Section;
+import io.nvlog.bench.support.Study;
 import io.nvlog.bench.support.Table;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,11 +33,11 @@ import picocli.CommandLine.Option;
 @Command(
     name = "archive",
     description = "The speed of appends with and without the archive running.")
-public final class ArchiveCommand implements Callable<Integer> {
+public final class ArchiveCommand extends Study {
   private static final int LAPS = 4;
 
-  @Mixin private final MemoryOptions memory;
-  @Mixin private final DiskOption disk;
+  @Mixin private final MemoryOptions memory = new MemoryOptions();
+  @Mixin private final DiskOption disk = new DiskOption();
 
   @Option(
       names = "--rates",
@@ -46,54 +46,37 @@ public final class ArchiveCommand implements Callable<Integer> {
       converter = Positive.class,
       description =
           "Rates of log to offer, before one run with no pauses. Default: ${DEFAULT-VALUE}.")
-  List<Integer> rates;
+  List<Integer> rates = new ArrayList<>(List.of(200, 400));
 
   @Option(
       names = "--rounds",
       paramLabel = "N",
       converter = Positive.class,
       description = "How often the two logs take turns. Default: ${DEFAULT-VALUE}.")
-  int rounds;
+  int rounds = 3;
 
   @Mixin private final RingOption ring = new RingOption();
 
   private final byte[] payload = Payloads.of(256);
 
-  ArchiveCommand() {
-    this(new MemoryOptions(), new DiskOption(), List.of(200, 400), 3);
-  }
-
-  /** Takes the options from another command. */
-  public ArchiveCommand(MemoryOptions memory, DiskOption disk, List<Integer> rates, int rounds) {
-    this.memory = memory;
-    this.disk = disk;
-    this.rates = new ArrayList<>(rates);
-    this.rounds = rounds;
-  }
-
   @Override
-  public Integer call() throws IOException {
-    measure().print();
-    return 0;
-  }
-
-  /** Measures at each rate, and then with no pauses. */
-  public Section measure() throws IOException {
+  protected void measure(Figures figures) throws IOException {
     try (Scratch rings = memory.scratch(ring.bytes());
         Scratch archives = disk.scratch((LAPS + 2) * ring.bytes())) {
-      String caveat = memory.verify(rings);
+      figures.notes().add(memory.verify(rings));
       var table =
           new Table(
-              "offered MB/s", "reached MB/s", "ns without", "+/-", "ns with", "+/-", "speed kept");
+              "MB/s offered",
+              "MB/s reached with an archive",
+              "mean time (p99.9) without",
+              "with an archive");
       for (int rate : rates) {
         addRow(whole(rate), rate * 1e6, rings, archives, table);
       }
       addRow("no limit", Double.POSITIVE_INFINITY, rings, archives, table);
-      return table.section(
-          "The time in one 256 B append, from one thread, with the archive on %s."
-              .formatted(archives.fileSystem()),
-          "The disk kept up where the rate reached, with the archive, is the rate offered.",
-          caveat);
+      figures.add(
+          table,
+          "One thread appends 256 B, and the archive is on %s.".formatted(archives.fileSystem()));
     }
   }
 
@@ -101,13 +84,12 @@ public final class ArchiveCommand implements Callable<Integer> {
       String offered, double bytesPerSecond, Scratch rings, Scratch archives, Table table)
       throws IOException {
     System.err.println("Measuring at MB/s: " + offered);
-    var without = new Samples();
-    var with = new Samples();
-    var reached = new Samples();
+    var without = new ArrayList<PacedRun>();
+    var with = new ArrayList<PacedRun>();
     for (int round = 0; round < rounds; round++) {
       try (Scratch folder = Scratch.in(rings.path(), 0)) {
         var builder = NvLogTarget.endless(fileIn(folder), ring.bytes(), memory.medium());
-        without.add(run(builder, bytesPerSecond).nanosPerAppend());
+        without.add(run(builder, bytesPerSecond));
       }
       try (Scratch folder = Scratch.in(rings.path(), 0);
           Scratch archive = Scratch.in(archives.path(), 0)) {
@@ -116,19 +98,18 @@ public final class ArchiveCommand implements Callable<Integer> {
                 .capacity(ring.bytes())
                 .medium(memory.medium())
                 .archiveTo(archive.path().resolve("segments"));
-        PacedRun run = run(builder, bytesPerSecond);
-        with.add(run.nanosPerAppend());
-        reached.add(run.bytesPerSecond());
+        with.add(run(builder, bytesPerSecond));
       }
     }
-    table.row(
-        offered,
-        whole(reached.median() / 1e6),
-        whole(without.median()),
-        without.spread(),
-        whole(with.median()),
-        with.spread(),
-        ratio(without.median(), with.median()));
+    double reached = Samples.median(with, PacedRun::bytesPerSecond);
+    table.row(offered, whole(reached / 1e6), times(without), times(with));
+  }
+
+  private static String times(List<PacedRun> runs) {
+    return "%s (%s)"
+        .formatted(
+            duration(Samples.median(runs, PacedRun::nanosPerAppend)),
+            duration(Samples.median(runs, PacedRun::p999)));
   }
 
   private PacedRun run(NvLogBuilder builder, double bytesPerSecond) throws IOException {

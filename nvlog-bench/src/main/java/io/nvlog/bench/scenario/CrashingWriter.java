@@ -16,7 +16,7 @@ final class CrashingWriter {
   static long run(Path file, long logBytes, int size) throws IOException, InterruptedException {
     var arguments = List.of(file.toString(), Long.toString(logBytes), Integer.toString(size));
     try (var child = ChildJvm.start(CrashingWriter.class, List.of(), arguments)) {
-      return Long.parseLong(child.result());
+      return child.result(Long.class);
     }
   }
 
@@ -39,7 +39,6 @@ final class CrashingWriter {
       log.append(payload);
     }
     log.flush();
-    System.out.println(commits);
-    Runtime.getRuntime().halt(0);
+    ChildJvm.answer(commits);
   }
 }

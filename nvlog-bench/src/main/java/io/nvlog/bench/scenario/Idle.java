@@ -4,7 +4,6 @@ import io.nvlog.Medium;
 import io.nvlog.NvLog;
 import io.nvlog.bench.contender.NvLogTarget;
 import io.nvlog.bench.support.ChildJvm;
-import io.nvlog.bench.support.Releases;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -20,21 +19,18 @@ import java.util.Map;
  * checkpoint listener, and has had an append and an asynchronous one, so that any thread that a log
  * starts on demand has been started.
  *
- * @param release the version of nvlog, by its name in {@link Releases}
  * @param corePercent the processor time of the JVM's Java threads, as a share of one core
  * @param threads how many more platform threads there are than before the logs were opened
  */
-public record Idle(String release, Medium medium, double corePercent, int threads) {
+record Idle(double corePercent, int threads) {
   static final long RING_BYTES = 1 << 20;
 
-  static Idle measure(
-      Releases releases, String release, Medium medium, Path folder, int logs, int millis)
+  static Idle measure(List<Path> jars, Medium medium, Path folder, int logs, int millis)
       throws IOException, InterruptedException {
     var arguments =
         List.of(folder.toString(), medium.name(), Integer.toString(logs), Integer.toString(millis));
-    try (var child = ChildJvm.start(Idle.class, releases.jarsOf(release), List.of(), arguments)) {
-      String[] fields = child.result().split(" ", 2);
-      return new Idle(release, medium, Double.parseDouble(fields[0]), Integer.parseInt(fields[1]));
+    try (var child = ChildJvm.start(Idle.class, jars, List.of(), arguments)) {
+      return child.result(Idle.class);
     }
   }
 
@@ -52,14 +48,13 @@ public record Idle(String release, Medium medium, double corePercent, int thread
       logs.add(log);
     }
     try {
-      watch(threads, threadsBefore, Long.parseLong(args[3]));
+      ChildJvm.answer(watch(threads, threadsBefore, Long.parseLong(args[3])));
     } finally {
       Reference.reachabilityFence(logs);
     }
-    Runtime.getRuntime().halt(0);
   }
 
-  private static void watch(ThreadMXBean threads, int threadsBefore, long millis)
+  private static Idle watch(ThreadMXBean threads, int threadsBefore, long millis)
       throws InterruptedException {
     Thread.sleep(millis / 2);
 
@@ -71,7 +66,7 @@ public record Idle(String release, Medium medium, double corePercent, int thread
       busyNanos += Math.max(0, thread.getValue() - before.getOrDefault(thread.getKey(), 0L));
     }
     double percent = 100.0 * (double) busyNanos / (double) (System.nanoTime() - start);
-    System.out.println(percent + " " + (threads.getThreadCount() - threadsBefore));
+    return new Idle(percent, threads.getThreadCount() - threadsBefore);
   }
 
   /** Leaves out this thread, which does the counting. */

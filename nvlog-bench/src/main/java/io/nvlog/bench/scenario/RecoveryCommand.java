@@ -1,15 +1,16 @@
 package io.nvlog.bench.scenario;
 
 import static io.nvlog.bench.support.Table.decimal;
-import static io.nvlog.bench.support.Table.ratio;
+import static io.nvlog.bench.support.Table.duration;
 import static io.nvlog.bench.support.Table.whole;
 
 import io.nvlog.bench.support.BenchException;
 import io.nvlog.bench.support.DiskOption;
+import io.nvlog.bench.support.Figures;
 import io.nvlog.bench.support.Positive;
 import io.nvlog.bench.support.Samples;
 import io.nvlog.bench.support.Scratch;
-import io.nvlog.bench.support.Section;
+import io.nvlog.bench.support.Study;
 import io.nvlog.bench.support.Table;
 import java.io.EOFException;
 import java.io.IOException;
@@ -17,8 +18,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.concurrent.Callable;
+import java.util.ArrayList;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,17 +28,17 @@ import picocli.CommandLine.Option;
     name = "recovery",
     description =
         "Time and heap to recover a crashed log and one ten times its size, beside a plain read.")
-public final class RecoveryCommand implements Callable<Integer> {
+public final class RecoveryCommand extends Study {
   private static final double MIB = 1 << 20;
 
-  @Mixin private final DiskOption disk;
+  @Mixin private final DiskOption disk = new DiskOption();
 
   @Option(
       names = "--mib",
       paramLabel = "N",
       converter = Positive.class,
       description = "The size of the smaller log. Default: ${DEFAULT-VALUE}.")
-  int smallMib;
+  int smallMib = 200;
 
   @Option(
       names = "--size",
@@ -52,92 +52,63 @@ public final class RecoveryCommand implements Callable<Integer> {
       paramLabel = "N",
       converter = Positive.class,
       description = "Crashes at each size. Default: ${DEFAULT-VALUE}.")
-  int rounds;
+  int rounds = 3;
 
   @Option(
       names = "--cold",
       description = "Drops the log from the page cache first, as a reboot would. Needs GNU dd.")
   boolean cold;
 
-  private static final class Series {
-    final long logBytes;
-    final Samples readNanos = new Samples();
-    final Samples openNanos = new Samples();
-    final Samples replayNanos = new Samples();
-    final Samples allocatedBytes = new Samples();
-    final Samples retainedBytes = new Samples();
-
-    Series(long logBytes) {
-      this.logBytes = logBytes;
-    }
-
-    String gigabytesPerSecond(Samples nanos) {
-      return decimal((double) logBytes / nanos.median());
-    }
-  }
-
-  RecoveryCommand() {
-    this(new DiskOption(), 200, 3);
-  }
-
-  /** Takes the options from another command. */
-  public RecoveryCommand(DiskOption disk, int smallMib, int rounds) {
-    this.disk = disk;
-    this.smallMib = smallMib;
-    this.rounds = rounds;
-  }
-
   @Override
-  public Integer call() throws IOException, InterruptedException {
-    measure().print();
-    return 0;
-  }
-
-  /** Crashes and recovers a log at each size. */
-  public Section measure() throws IOException, InterruptedException {
-    var small = new Series((long) smallMib << 20);
-    var large = new Series(10 * small.logBytes);
-    try (Scratch scratch = disk.scratch(CrashingWriter.capacityFor(large.logBytes))) {
-      for (int round = 0; round < rounds; round++) {
-        crashAndRecover(small, scratch);
-        crashAndRecover(large, scratch);
-      }
-      return table(List.of(small, large))
-          .section(
-              growth(small, large),
-              "Commits of %d B, on %s, with the page cache %s. Each recovery is a new JVM with -Xmx%dm."
-                  .formatted(size, scratch.fileSystem(), cold ? "cold" : "warm", Restart.HEAP_MIB));
+  protected void measure(Figures figures) throws IOException, InterruptedException {
+    var table =
+        new Table(
+            "log",
+            "time to open",
+            "time to replay",
+            "a plain read of the file",
+            "MiB allocated by the open",
+            "MiB of heap in use after it");
+    long small = (long) smallMib << 20;
+    try (Scratch scratch = disk.scratch(CrashingWriter.capacityFor(10 * small))) {
+      addRow(table, small, scratch);
+      addRow(table, 10 * small, scratch);
+      figures.add(
+          table,
+          "Medians of %d crashes, with commits of %d B, on %s, and with the page cache %s."
+              .formatted(rounds, size, scratch.fileSystem(), cold ? "cold" : "warm"),
+          "Each recovery is in a new JVM with -Xmx%dm.".formatted(Restart.HEAP_MIB));
     }
   }
 
-  private static String growth(Series small, Series large) {
-    double extraNanos = large.openNanos.median() - small.openNanos.median();
-    double extraGib = (double) (large.logBytes - small.logBytes) / (1 << 30);
-    return "Ten times the log takes %s the time: each further GiB adds %s ms."
-        .formatted(
-            ratio(large.openNanos.median(), small.openNanos.median()),
-            whole(extraNanos / 1e6 / extraGib));
-  }
-
-  private void crashAndRecover(Series series, Scratch parent)
+  private void addRow(Table table, long logBytes, Scratch parent)
       throws IOException, InterruptedException {
-    System.err.printf("Crashing and recovering %d MiB%n", series.logBytes >> 20);
-    try (Scratch scratch = Scratch.in(parent.path(), 0)) {
-      Path file = scratch.path().resolve("crashed.nvlog");
-      long commits = CrashingWriter.run(file, series.logBytes, size);
-      dropCacheIfCold(file);
-      series.readNanos.add(nanosToRead(file, series.logBytes));
-      dropCacheIfCold(file);
-      Restart restart = Restart.measure(file);
-      if (restart.replayed() != commits) {
-        throw new BenchException(
-            "%d commits were acknowledged, and %d replayed".formatted(commits, restart.replayed()));
+    var reads = new Samples();
+    var restarts = new ArrayList<Restart>();
+    for (int round = 0; round < rounds; round++) {
+      System.err.printf("Crashing and recovering %d MiB%n", logBytes >> 20);
+      try (Scratch scratch = Scratch.in(parent.path(), 0)) {
+        Path file = scratch.path().resolve("crashed.nvlog");
+        long commits = CrashingWriter.run(file, logBytes, size);
+        dropCacheIfCold(file);
+        reads.add(nanosToRead(file, logBytes));
+        dropCacheIfCold(file);
+        Restart restart = Restart.measure(file);
+        if (restart.replayed() != commits) {
+          throw new BenchException(
+              "%d commits were acknowledged, and %d replayed"
+                  .formatted(commits, restart.replayed()));
+        }
+        restarts.add(restart);
       }
-      series.openNanos.add(restart.openNanos());
-      series.replayNanos.add(restart.replayNanos());
-      series.allocatedBytes.add(restart.allocatedBytes());
-      series.retainedBytes.add(restart.retainedBytes());
     }
+    table.row(
+        whole((double) logBytes / MIB) + " MiB",
+        duration(Samples.median(restarts, Restart::openNanos)),
+        duration(Samples.median(restarts, Restart::replayNanos)),
+        duration(reads.median()),
+        decimal(Samples.median(restarts, Restart::allocatedBytes) / MIB),
+        decimal(Samples.median(restarts, Restart::retainedBytes) / MIB));
   }
 
   private void dropCacheIfCold(Path file) throws IOException, InterruptedException {
@@ -161,32 +132,5 @@ public final class RecoveryCommand implements Callable<Integer> {
       }
     }
     return System.nanoTime() - start;
-  }
-
-  private static Table table(List<Series> all) {
-    var table =
-        new Table(
-            "log MiB",
-            "recovery ms",
-            "+/-",
-            "recovery GB/s",
-            "plain read GB/s",
-            "over read",
-            "replay GB/s",
-            "allocated MiB",
-            "retained MiB");
-    for (Series series : all) {
-      table.row(
-          whole((double) series.logBytes / MIB),
-          whole(series.openNanos.median() / 1e6),
-          series.openNanos.spread(),
-          series.gigabytesPerSecond(series.openNanos),
-          series.gigabytesPerSecond(series.readNanos),
-          ratio(series.readNanos.median(), series.openNanos.median()),
-          series.gigabytesPerSecond(series.replayNanos),
-          decimal(series.allocatedBytes.median() / MIB),
-          decimal(series.retainedBytes.median() / MIB));
-    }
-    return table;
   }
 }

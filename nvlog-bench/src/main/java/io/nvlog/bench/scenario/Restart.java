@@ -9,8 +9,6 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
-import java.util.Scanner;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
@@ -26,14 +24,8 @@ record Restart(
 
   static Restart measure(Path file) throws IOException, InterruptedException {
     var jvmOptions = List.of("-Xmx" + HEAP_MIB + "m", "-XX:+UseSerialGC");
-    try (var child = ChildJvm.start(Restart.class, jvmOptions, List.of(file.toString()));
-        var fields = new Scanner(child.result())) {
-      return new Restart(
-          fields.nextLong(),
-          fields.nextLong(),
-          fields.nextLong(),
-          fields.nextLong(),
-          fields.nextLong());
+    try (var child = ChildJvm.start(Restart.class, jvmOptions, List.of(file.toString()))) {
+      return child.result(Restart.class);
     }
   }
 
@@ -56,14 +48,8 @@ record Restart(
       long replayStart = System.nanoTime();
       log.replay(_ -> replayed.increment());
       long replayNanos = System.nanoTime() - replayStart;
-      System.out.printf(
-          Locale.ROOT,
-          "%d %d %d %d %d%n",
-          openNanos,
-          allocatedBytes,
-          retainedBytes,
-          replayNanos,
-          replayed.sum());
+      ChildJvm.answer(
+          new Restart(openNanos, allocatedBytes, retainedBytes, replayNanos, replayed.sum()));
     }
   }
 }

@@ -80,6 +80,17 @@ public final class ChildJvm implements AutoCloseable {
     return printed.strip();
   }
 
+  /** The same for a child that ends with {@link #answer}. */
+  public <T> T result(Class<T> type) throws IOException, InterruptedException {
+    return Study.JSON.fromJson(result(), type);
+  }
+
+  /** For the child to call: prints its result, and halts without closing anything. */
+  public static void answer(Object result) {
+    System.out.println(Study.JSON.toJson(result));
+    Runtime.getRuntime().halt(0);
+  }
+
   /** Sends SIGKILL. What the child has printed can still be read. */
   public void kill() {
     // Process.destroyForcibly() would close the pipe too.

@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * What a {@link Study} found. It adds to these collections as it goes.
@@ -36,11 +37,8 @@ public record Figures(
     readings.putAll(more.readings);
   }
 
-  /** Returns the tables, and then the notes. */
-  public String markdown() {
-    var text = new StringBuilder();
-    sections.forEach(section -> text.append(section.markdown()).append('\n'));
-    notes.forEach(note -> text.append(note).append('\n'));
-    return text.toString();
+  /** Returns the tables as Markdown, each followed by an empty line. */
+  public String tables() {
+    return sections.stream().map(one -> one.markdown() + "\n").collect(Collectors.joining());
   }
 }

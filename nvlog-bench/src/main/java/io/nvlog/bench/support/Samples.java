@@ -3,11 +3,18 @@ package io.nvlog.bench.support;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
+import java.util.function.ToDoubleFunction;
 
 /** Repeated measurements of one quantity. */
 public final class Samples {
   private final List<Double> sorted = new ArrayList<>();
+
+  /** Returns the median of one quantity of some measurements. */
+  public static <T> double median(List<T> all, ToDoubleFunction<T> quantity) {
+    var samples = new Samples();
+    all.forEach(one -> samples.add(quantity.applyAsDouble(one)));
+    return samples.median();
+  }
 
   /** Adds a measurement. */
   public void add(double value) {
@@ -33,12 +40,5 @@ public final class Samples {
     double place = share * (sorted.size() - 1);
     double below = sorted.get((int) place);
     return below + (place % 1) * (sorted.get((int) Math.ceil(place)) - below);
-  }
-
-  /** Returns half the distance from the lowest to the highest, as a percentage of the median. */
-  public String spread() {
-    double median = median();
-    double halfRange = (sorted.getLast() - sorted.getFirst()) / 2;
-    return String.format(Locale.ROOT, "%.0f%%", median == 0 ? 0 : 100 * halfRange / median);
   }
 }

@@ -4,10 +4,6 @@ import java.util.List;
 
 /** A finished table and the sentences that qualify it, as plain data that can be stored. */
 public record Section(List<String> headings, List<List<String>> rows, List<String> notes) {
-  /** Prints it, and the machine. */
-  public void print() {
-    table().print(notes.toArray(String[]::new));
-  }
 
   /** Returns it as Markdown. */
   public String markdown() {

@@ -12,7 +12,7 @@ import java.util.Locale;
  */
 public record Series(String load, String log, Role role, List<Double> turns, double p999) {
 
-  /** Why a log is in a comparison. */
+  /** Why a log is in a comparison. Tables have their rows in this order. */
   public enum Role {
     /** This version of nvlog. */
     NVLOG,

@@ -31,7 +31,8 @@ public abstract class Study implements Callable<Integer> {
     }
     var figures = new Figures();
     measure(figures);
-    System.out.print("\n" + figures.markdown());
+    System.out.print("\n" + figures.tables());
+    figures.notes().forEach(System.out::println);
     System.out.println(Machine.describe());
     if (json != null) {
       Files.writeString(json, JSON.toJson(figures) + "\n");

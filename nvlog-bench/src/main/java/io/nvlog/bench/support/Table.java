@@ -8,7 +8,7 @@ import java.util.Locale;
 
 /** A table that reads well in a terminal and is Markdown too. Numbers are aligned to the right. */
 public final class Table {
-  private static final String NUMBER = "([0-9]([^a-wyz]|[nµm]s|/s)*)?";
+  private static final String NUMBER = "([0-9]([^a-wyz]|[nµm/ ]s)*)?";
 
   private final List<String> headings;
   private final List<List<String>> rows = new ArrayList<>();
@@ -37,9 +37,9 @@ public final class Table {
   /** Formats nanoseconds with two significant digits, in the unit that suits them. */
   public static String duration(double nanos) {
     BigDecimal digits = BigDecimal.valueOf(nanos).round(new MathContext(2));
-    int thousands = digits.doubleValue() >= 1e6 ? 2 : digits.doubleValue() >= 1e3 ? 1 : 0;
+    int thousands = Math.clamp((digits.precision() - digits.scale() - 1) / 3, 0, 3);
     return digits.movePointLeft(3 * thousands).stripTrailingZeros().toPlainString()
-        + List.of(" ns", " µs", " ms").get(thousands);
+        + List.of(" ns", " µs", " ms", " s").get(thousands);
   }
 
   /** Formats one quantity as a multiple of another. */

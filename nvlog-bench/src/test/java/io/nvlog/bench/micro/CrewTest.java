@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.nvlog.bench.contender.Target;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
@@ -73,14 +72,6 @@ final class CrewTest {
     assertThatThrownBy(() -> crew.turn(3, TURN))
         .isInstanceOf(IOException.class)
         .hasMessage("no space");
-  }
-
-  @Test
-  void aDriftThatHitsBothAlikeIsNoErrorOfTheirRatio() {
-    var timing = new Timing(List.of(100.0, 300.0), 0, 0, 0, 0, 0, 0, 0);
-    assertThat(timing.perSecond()).isEqualTo(200);
-    assertThat(timing.error()).isEqualTo("100%");
-    assertThat(timing.errorOver(List.of(10.0, 30.0))).isEqualTo("0%");
   }
 
   private static Target targetOf(Target.Writer writer) {

@@ -4,96 +4,105 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nvlog.Medium;
 import io.nvlog.bench.Ending;
+import io.nvlog.bench.Main;
 import io.nvlog.bench.contender.Contender;
 import io.nvlog.bench.micro.Heat;
 import io.nvlog.bench.micro.Job;
-import io.nvlog.bench.micro.Measurement;
-import io.nvlog.bench.micro.Timing;
-import io.nvlog.bench.oltp.Case;
-import io.nvlog.bench.oltp.Configuration;
-import io.nvlog.bench.oltp.Findings;
-import io.nvlog.bench.oltp.Footprint;
-import io.nvlog.bench.oltp.Plan;
-import io.nvlog.bench.oltp.Result;
-import io.nvlog.bench.scenario.Idle;
-import io.nvlog.bench.support.Releases;
-import io.nvlog.bench.support.Section;
-import io.nvlog.bench.support.Table;
+import io.nvlog.bench.micro.RaceCommand;
+import io.nvlog.bench.support.Figures;
+import io.nvlog.bench.support.Series;
+import io.nvlog.bench.support.Series.Role;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Gives the report made-up rates, and checks what it concludes from them. */
 final class ReportTest {
-  private static final Sweeps SWEEPS =
-      new Sweeps(Contender.NVLOG_EMULATED_PMEM, List.of(Releases.CURRENT, "0.1.0"));
 
-  private static final Section NO_TABLE = new Table("nothing").section();
+  private static final Set<Part> RACES = EnumSet.range(Part.FILE, Part.TRANSACTIONS);
 
   @TempDir Path out;
 
+  @TempDir Path releases;
+
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void eachModeMeasuresAllThatTheGoalsNeed(boolean quick) throws IOException {
-    saveEverything(quick);
-    assertThat(goals("")).hasSize(33).allMatch(row -> row.endsWith("| yes"));
+  @EnumSource(Part.class)
+  void everyCommandLineIsValidWhenQuickOrNot(Part part) throws IOException {
+    assertThat(commands(part, false)).hasSameSizeAs(commands(part, true)).isNotEmpty();
   }
 
   @Test
-  void aGoalIsJudgedAgainstTheFastestPeer() throws IOException {
+  void theRacesMeasureAllThatTheirGoalsNeed() throws IOException {
+    for (Part part : RACES) {
+      save(part, ReportTest::nvlogWins);
+    }
+    List<String> rows = new ArrayList<>();
+    for (Part part : RACES) {
+      rows.addAll(goals(part, ": "));
+    }
+    assertThat(rows).hasSize(33).allMatch(row -> row.endsWith("| yes"));
+  }
+
+  @Test
+  void aGoalIsJudgedAgainstEachPeerAndDoesNotHoldForOneThatWasSkipped() throws IOException {
+    Map<Contender, Double> peers = Map.of(Contender.ROCKSDB, 1000.0, Contender.ARTEMIS, 0.0);
     save(
         Part.FILE,
-        job -> job.isCurrent() ? 1200 : job.contender() == Contender.ROCKSDB ? 1000 : 100);
-    assertThat(goals("file-32"))
+        job -> job.role() == Role.NVLOG ? 1200 : peers.getOrDefault(job.contender(), 100.0));
+    assertThat(goals(Part.FILE, "32 threads"))
         .containsExactly(
-            "rate at least 1.1x 0.1.0 | 12.00x | 300 ns / 300 ns | yes",
-            "rate at least 1.5x the fastest syncing peer | 1.20x | 300 ns / 300 ns | **no**");
+            ">= 1.1 | 12.00x (12.00-12.00) | 300 ns / 300 ns | yes",
+            ">= 1.5 |  |  | not measured",
+            ">= 1.5 | 1.20x (1.20-1.20) | 300 ns / 300 ns | **no**",
+            ">= 1.5 | 12.00x (12.00-12.00) | 300 ns / 300 ns | yes");
+    assertThat(outcome(Part.FILE).markdown())
+        .containsPattern("nvlog FILE / the fastest peer +\\|( +1.20x \\(1.20-1.20\\) \\|){4}");
   }
 
   @Test
   void aGoalOfTimeIsAnUpperLimit() throws IOException {
     save(Part.SIZES, job -> job.contender() == Contender.FLOOR ? 1500 : 1000);
-    assertThat(goals("size-"))
-        .extracting(row -> row.replace(" | 300 ns / 300 ns", ""))
+    assertThat(goals(Part.SIZES, ""))
+        .extracting(row -> row.replace(" (1.50-1.50) | 300 ns / 300 ns", ""))
         .containsExactly(
-            "time at most 1.45x the floor | 1.50x | **no**",
-            "time at most 1.45x the floor | 1.50x | **no**",
-            "time at most 1.65x the floor | 1.50x | yes",
-            "time at most 2.1x the floor | 1.50x | yes");
-  }
-
-  @ParameterizedTest
-  @CsvSource({"1100, 0.91x the bandwidth, yes", "1200, 0.83x the bandwidth, **no**"})
-  void thePageCacheMayBeBehindChronicleOnlyAtTheDisksBandwidth(
-      double disk, String share, String met) throws IOException {
-    save(
-        Part.PAGE_CACHE,
-        job -> job.isNvlog() ? 1000 : job.contender() == Contender.CHRONICLE ? 2000 : disk);
-    assertThat(goals("page-cache-disk").getFirst()).contains("0.50x; " + share).endsWith(met);
+            "<= 1.45 | 1.50x | **no**",
+            "<= 1.45 | 1.50x | **no**",
+            "<= 1.65 | 1.50x | yes",
+            "<= 2.1 | 1.50x | yes");
   }
 
   @Test
-  void aGoalDoesNotHoldByDefaultWhenAPeerWasSkipped() throws IOException {
-    save(Part.FILE, job -> job.contender() == Contender.ROCKSDB ? 0 : nvlogWins(job));
-    assertThat(goals("file-32").getLast()).endsWith("syncing peer |  |  | not measured");
+  void aReadingIsJudgedForEachMedium() throws IOException {
+    var figures = new Figures();
+    figures.readings().putAll(Map.of("EMULATED_PMEM: threads", 500.0, "FILE: threads", 501.0));
+    save(Part.IDLE, figures);
+    assertThat(goals(Part.IDLE, "threads"))
+        .containsExactly(
+            "<= 500 | 500.00 |  | yes",
+            "<= 500 |  |  | not measured",
+            "<= 500 | 501.00 |  | **no**");
   }
 
   @Test
-  void theWorstMediumDecidesTheGoalOfIdleLogs() throws IOException {
-    saveIdle(
-        new Idle(Releases.CURRENT, Medium.FILE, 0.5, 501),
-        new Idle(Releases.CURRENT, Medium.PAGE_CACHE, 2, 1),
-        new Idle("0.1.0", Medium.FILE, 30, 1500));
-    assertThat(goals("idle").getFirst()).endsWith("| 2.00%, 501 threads |  | **no**");
+  void aRatioIgnoresADriftAndOneDisturbedTurn() {
+    var ours = new Series("", "", Role.NVLOG, List.of(200.0, 20.0, 1.0, 400.0, 600.0), 0);
+    var theirs = new Series("", "", Role.PEER, List.of(100.0, 10.0, 100.0, 200.0, 200.0), 0);
+    assertThat(ours.over(theirs)).hasToString("2.00x (2.00-2.00)");
   }
 
   @Test
@@ -105,32 +114,27 @@ final class ReportTest {
                     || (job.contender() == Contender.MASHONA && job.load().size() == 64)
                 ? 2000
                 : 1000);
-    assertThat(Losses.find(new Folder(out).load().values()).rows())
-        .containsExactly(List.of("Appends on PMEM, by size", "Mashona", "0.50x at 64 B"));
+    assertThat(Summaries.losses(List.of(outcome(Part.SIZES))).section().rows())
+        .containsExactly(List.of(Part.SIZES.title(), "Mashona", "64 B: 0.50x"));
   }
 
   @Test
-  void derbyGetsARowForEachConfigurationAndAColumnForEachWorkload() {
-    Plan plan = DerbyPart.plan(false);
-    var results = new ArrayList<Result>();
-    for (Case load : plan.cases()) {
-      plan.configurations().forEach(configuration -> results.add(result(load, configuration)));
-    }
-
-    assertThat(DerbyPart.section(plan, new Findings(results, List.of(), List.of())).markdown())
-        .containsPattern("single-row \\| +TPC-B \\| +TATP \\| +TPC-C \\|")
-        .containsPattern("stock, disk +\\|( +100 \\(3 µs\\) \\|){4}")
-        .containsPattern("nvlog, ring in NVRAM +\\|( +2,000 \\(3 µs\\) \\|){4}");
+  void theReadmeHasEachFigureBesideTheFastestPeer() throws IOException {
+    save(Part.THREADS, job -> job.contender() == Contender.LIBPMEMLOG ? 500 : nvlogWins(job));
+    assertThat(Summaries.headlines(false, new Folder(out).load()).orElseThrow().section().rows())
+        .contains(List.of("32 threads", "1,000 (300 ns)", "libpmemlog", "500 (300 ns)", "2.00x"));
+    assertThat(Summaries.headlines(true, new Folder(out).load())).isEmpty();
   }
 
   @Test
   void aPageGetsTheBlocksThatWereMeasuredAndKeepsAllElse(@TempDir Path docs) throws IOException {
-    saveEverything(true);
+    save(Part.THREADS, ReportTest::nvlogWins);
+    save(Part.SIZES, ReportTest::nvlogWins);
     String before = "Before, $1.\n<!-- report: threads -->\n";
     String after = "<!-- end -->\nBetween.\n<!-- report: recovery -->\nKept.\n<!-- end -->\n";
     Path page = Files.writeString(docs.resolve("page.md"), before + "Stale.\n" + after);
 
-    assertThat(report("--no-run", "--update", page.toString()).outputOfSuccess())
+    assertThat(report("--no-run", "--update", docs.toString()).outputOfSuccess())
         .contains("| met", "Emulated PMEM is DRAM", "2 cores");
     assertThat(page)
         .content()
@@ -138,9 +142,8 @@ final class ReportTest {
         .endsWith(after)
         .contains("](plots/threads.png)", "| Mashona ", "2 cores", "A quick run")
         .doesNotContain("Stale.");
-    for (String plot : List.of("file", "virtual", "threads", "sizes")) {
-      assertThat(ImageIO.read(docs.resolve("plots/" + plot + ".png").toFile())).isNotNull();
-    }
+    assertThat(ImageIO.read(docs.resolve("plots/threads.png").toFile())).isNotNull();
+    assertThat(docs.resolve("plots/sizes.png")).doesNotExist();
   }
 
   @Test
@@ -148,7 +151,7 @@ final class ReportTest {
     Path page = Files.writeString(out.resolve("page.md"), "<!-- report: goals -->\nNo end.\n");
     Ending ending = report("--update", page.toString());
     assertThat(ending.status()).isEqualTo(1);
-    assertThat(ending.output()).contains("page.md is not a file with a block").hasLineCount(1);
+    assertThat(ending.output()).contains("page.md has no block").hasLineCount(1);
   }
 
   @ParameterizedTest
@@ -167,76 +170,61 @@ final class ReportTest {
     return Ending.of(arguments.toArray(String[]::new));
   }
 
-  /** Returns the rows of the goals whose load begins so, without the load. */
-  private List<String> goals(String load) throws IOException {
+  /** Returns the rows of a part's goals whose figure has these words, without part and figure. */
+  private List<String> goals(Part part, String words) throws IOException {
     return Goals.judge(new Folder(out).load().values()).rows().stream()
-        .filter(row -> row.getFirst().startsWith(load))
-        .map(row -> String.join(" | ", row.subList(1, row.size())))
+        .filter(row -> row.getFirst().equals(part.toString()) && row.get(1).contains(words))
+        .map(row -> String.join(" | ", row.subList(2, row.size())))
         .toList();
   }
 
   private static double nvlogWins(Job job) {
-    return job.isCurrent() ? 1000 : 100;
+    return job.role() == Role.NVLOG ? 1000 : 100;
   }
 
-  private void saveEverything(boolean quick) throws IOException {
-    for (Part part : Part.values()) {
-      List<Heat> heats = SWEEPS.of(part);
-      if (!heats.isEmpty()) {
-        save(
-            part,
-            quick ? heats.stream().map(Goals::narrow).toList() : heats,
-            ReportTest::nvlogWins);
+  /** Parses a part's command lines, and returns their commands. */
+  private List<Object> commands(Part part, boolean quick) throws IOException {
+    Path release = Files.createDirectories(releases.resolve("0.1.0"));
+    Files.writeString(release.resolve("nvlog-core.jar"), "");
+    CommandSpec report = new CommandLine(Main.class).parseArgs("report").subcommand().commandSpec();
+    var commands = new ArrayList<Object>();
+    for (String line : part.lines()) {
+      var invocation = new Invocation(line, report, Medium.EMULATED_PMEM, quick);
+      var words = new ArrayList<>(List.of(invocation.toString().split(" ", -1)));
+      if (RACES.contains(part)) {
+        words.add("--release=" + release);
       }
+      var parser = new CommandLine(Main.class).setCaseInsensitiveEnumValuesAllowed(true);
+      commands.add(
+          parser.parseArgs(words.toArray(String[]::new)).subcommand().commandSpec().userObject());
     }
-    saveIdle(new Idle(Releases.CURRENT, Medium.FILE, 0, 0));
-  }
-
-  private static Result result(Case load, Configuration configuration) {
-    double rate = configuration.usesNvlog() ? 2000 : 100;
-    var footprint = new Footprint(1, 1, 1);
-    return new Result(
-        load.benchmark(),
-        load.clients(),
-        load.readPercent(),
-        configuration,
-        rate,
-        List.of(rate),
-        1,
-        2,
-        3,
-        0,
-        0,
-        0,
-        0,
-        footprint,
-        1);
-  }
-
-  private void saveIdle(Idle... all) throws IOException {
-    save(Part.IDLE, new Figures(List.of(), List.of(), List.of(all), NO_TABLE));
-  }
-
-  private void save(Part part, ToDoubleFunction<Job> rate) throws IOException {
-    save(part, SWEEPS.of(part), rate);
+    return commands;
   }
 
   /** A rate of 0 stands for a contender that was skipped. */
-  private void save(Part part, List<Heat> heats, ToDoubleFunction<Job> rate) throws IOException {
-    var all = new ArrayList<Measurement>();
-    for (Heat heat : heats) {
-      for (Job job : heat.jobs()) {
-        var timing = new Timing(List.of(rate.applyAsDouble(job)), 100, 200, 300, 400, 256, 0, 0);
-        if (timing.perSecond() > 0) {
-          all.add(new Measurement(heat.name(), job, "tmpfs", timing));
+  private void save(Part part, ToDoubleFunction<Job> rate) throws IOException {
+    var figures = new Figures();
+    figures.notes().add("Emulated PMEM is DRAM.");
+    for (Object command : commands(part, false)) {
+      for (Heat heat : ((RaceCommand) command).heats()) {
+        for (Job job : heat.jobs()) {
+          List<Double> turns = List.of(rate.applyAsDouble(job));
+          if (turns.getFirst() > 0) {
+            figures.series().add(new Series(heat.name(), job.label(), job.role(), turns, 300));
+          }
         }
       }
     }
-    save(part, Figures.of(all, new Pivot(all).section(List.of())));
+    save(part, figures);
   }
 
   private void save(Part part, Figures figures) throws IOException {
     new Folder(out)
-        .save(new Outcome(part, true, "2026-01-01T00:00:00Z", 1, "2 cores.", false, figures));
+        .save(
+            new Outcome(part, true, "2026-01-01T00:00:00Z", 1, "2 cores.", part.lines(), figures));
+  }
+
+  private Outcome outcome(Part part) throws IOException {
+    return Objects.requireNonNull(new Folder(out).load().get(part));
   }
 }

@@ -6,13 +6,13 @@ import org.junit.jupiter.api.Test;
 
 final class SamplesTest {
   @Test
-  void anOutlierShowsInTheSpreadAndNotInTheMedian() {
+  void anOutlierDoesNotMoveTheMedian() {
     var samples = new Samples();
     samples.add(190);
     samples.add(90);
     samples.add(100);
     assertThat(samples.median()).isEqualTo(100);
-    assertThat(samples.spread()).isEqualTo("50%");
+    assertThat(samples.quantile(0.25)).isEqualTo(95);
   }
 
   @Test

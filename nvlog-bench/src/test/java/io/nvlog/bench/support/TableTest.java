@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 final class TableTest {
   @Test
@@ -19,6 +21,12 @@ final class TableTest {
             | floor | 1,234,568 |  1.00x |
             | a     |         5 | 12.50x |
             """);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 0 ns", "994, 990 ns", "996, 1 µs", "12345678, 12 ms", "2.61e10, 26 s"})
+  void aTimeHasTwoDigitsAndTheUnitThatSuitsIt(double nanos, String text) {
+    assertThat(Table.duration(nanos)).isEqualTo(text);
   }
 
   @Test

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Prints frames. */
@@ -33,7 +34,6 @@ import picocli.CommandLine.Option;
       "  java -jar nvlog-cli.jar dump orders-archive --json | jq -r '.text // empty'"
     })
 final class DumpCommand extends LogCommand {
-  private static final int DEFAULT_TEXT_BYTES = 64;
 
   @Option(
       names = "--from",
@@ -56,18 +56,12 @@ final class DumpCommand extends LogCommand {
       description = "Prints only the transaction that began at this LSN.")
   @Nullable Long transaction;
 
-  @Option(
-      names = "--max-bytes",
-      paramLabel = "N",
-      description = "Shows so much of each payload. The default is 64, or all with --json.")
-  @Nullable Integer maxBytes;
+  @Mixin PayloadOption payload = new PayloadOption();
 
   @Override
   int run(Terminal terminal, Disk disk) throws IOException {
     require(fromLsn <= toLsn, "--from " + fromLsn + " is after --to " + toLsn);
-    int defaultBytes = json ? Integer.MAX_VALUE : DEFAULT_TEXT_BYTES;
-    int shownBytes = maxBytes == null ? defaultBytes : maxBytes;
-    require(shownBytes >= 0, "--max-bytes must not be negative, and is " + shownBytes);
+    int shownBytes = payload.shownBytes(this);
     // Frames on a screen or in a pager are progress enough.
     boolean unseen = transaction != null || Files.isRegularFile(Path.of("/dev/stdout"));
     Meter meter = unseen ? meter(terminal) : Meter.SILENT;

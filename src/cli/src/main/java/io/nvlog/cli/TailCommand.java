@@ -22,6 +22,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -41,7 +42,6 @@ import picocli.CommandLine.Parameters;
     })
 final class TailCommand extends ToolCommand {
   private static final int DEFAULT_TRANSACTIONS = 10;
-  private static final int DEFAULT_TEXT_BYTES = 64;
   private static final long FIRST_LOOK_BACK = 16 << 10;
 
   @Parameters(index = "0", paramLabel = "FILE", description = "A ring file or DAX device.")
@@ -72,11 +72,7 @@ final class TailCommand extends ToolCommand {
       description = "Starts with the commits from about this time on.")
   @Nullable Instant since;
 
-  @Option(
-      names = "--max-bytes",
-      paramLabel = "N",
-      description = "Shows so much of each payload. The default is 64, or all with --json.")
-  @Nullable Integer maxBytes;
+  @Mixin PayloadOption payload = new PayloadOption();
 
   private TimeMarks marks = TimeMarks.NONE;
   private long markedAtLsn;
@@ -86,9 +82,7 @@ final class TailCommand extends ToolCommand {
     int starts = (last == null ? 0 : 1) + (fromLsn == null ? 0 : 1) + (since == null ? 0 : 1);
     require(starts <= 1, "give only one of --last, --from and --since");
     require(last == null || last >= 0, "--last must not be negative, and is " + last);
-    int defaultBytes = json ? Integer.MAX_VALUE : DEFAULT_TEXT_BYTES;
-    int shownBytes = maxBytes == null ? defaultBytes : maxBytes;
-    require(shownBytes >= 0, "--max-bytes must not be negative, and is " + shownBytes);
+    int shownBytes = payload.shownBytes(this);
     try (LiveLog log = LiveLog.open(Host.system(), file)) {
       RecordHandler printer =
           record ->

@@ -3,6 +3,7 @@ package io.nvlog.cli.inspect;
 import static java.util.Objects.requireNonNull;
 
 import io.nvlog.LsnRange;
+import io.nvlog.internal.format.FrameSource;
 import io.nvlog.internal.medium.Disk;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -18,19 +19,21 @@ import org.jspecify.annotations.Nullable;
  * Reads adjoining extents by LSN. What is absent or unreadable comes as zeros, in which no frame is
  * whole, so that a walk goes on past it.
  */
-final class ExtentReader extends BlockSource {
+final class ExtentReader implements FrameSource {
   private static final int BLOCK_LENGTH = 256 << 10;
   private static final int PAGE_LENGTH = 4096;
+  private static final LsnRange NOTHING = new LsnRange(0, 0);
 
   private final Disk disk;
   private final NavigableMap<Long, Extent> extents = new TreeMap<>();
   private final NavigableMap<Long, String> faults = new TreeMap<>();
 
+  private final byte[] block = new byte[BLOCK_LENGTH];
+  private LsnRange loaded = NOTHING;
   private @Nullable Path openPath;
   private @Nullable FileBytes openFile;
 
   ExtentReader(Disk disk, List<Extent> extents) {
-    super(BLOCK_LENGTH);
     this.disk = disk;
     extents.forEach(extent -> this.extents.put(extent.fromLsn(), extent));
   }
@@ -46,7 +49,20 @@ final class ExtentReader extends BlockSource {
   }
 
   @Override
-  protected LsnRange loadBlock(long lsn, byte[] block) throws IOException {
+  public void read(long lsn, byte[] target, int from, int length) throws IOException {
+    for (int done = 0; done < length; ) {
+      long next = lsn + done;
+      if (next < loaded.fromLsn() || next >= loaded.toLsn()) {
+        loaded = NOTHING; // a load that fails leaves nothing to trust
+        loaded = loadBlock(next);
+      }
+      int part = (int) Math.min(length - done, loaded.toLsn() - next);
+      System.arraycopy(block, (int) (next - loaded.fromLsn()), target, from + done, part);
+      done += part;
+    }
+  }
+
+  private LsnRange loadBlock(long lsn) throws IOException {
     Extent extent = extentOf(lsn);
     if (lsn >= extent.toLsn()) {
       throw new IllegalArgumentException("LSN " + lsn + " is past the end, " + extent.toLsn());
@@ -62,14 +78,14 @@ final class ExtentReader extends BlockSource {
       try {
         file.input().read(part.offset(), block, 0, length);
       } catch (IOException e) {
-        loadPageByPage(file, part, block);
+        loadPageByPage(file, part);
       }
     }
     return new LsnRange(blockLsn, endLsn);
   }
 
   /** One bad sector must not cost the rest of its block. */
-  private void loadPageByPage(FileBytes file, Extent part, byte[] block) {
+  private void loadPageByPage(FileBytes file, Extent part) {
     for (long lsn = part.fromLsn(); lsn < part.toLsn(); ) {
       long offset = part.offsetOf(lsn);
       int at = (int) (lsn - part.fromLsn());

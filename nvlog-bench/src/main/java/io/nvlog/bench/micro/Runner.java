@@ -148,7 +148,7 @@ final class Runner {
 
   private void warmUp(int threads) throws IOException, InterruptedException {
     CompilationMXBean compilers = ManagementFactory.getCompilationMXBean();
-    long millis = Math.min(turn.toMillis(), 200);
+    long millis = Math.min(3 * turn.toMillis(), 200); // a compilation shows only once it ends
     int calm = 0;
     for (int i = 0; i < MOST_WARM_UP_TURNS && calm < CALM_TURNS; i++) {
       long before = compilers.getTotalCompilationTime();

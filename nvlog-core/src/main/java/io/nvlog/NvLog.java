@@ -223,7 +223,7 @@ public sealed interface NvLog extends Closeable permits NvLogImpl {
    * Opens the subscription with this name, at its acknowledged position. A new name starts at the
    * checkpoint, and is on stable storage on return.
    *
-   * @param name any text of up to 64 bytes in UTF-8
+   * @param name text of up to 64 bytes in UTF-8, which is not blank and has no control characters
    * @throws io.nvlog.error.LogLockedException if the subscription has a reader already
    * @throws io.nvlog.error.SubscriptionInvalidatedException if it fell too far behind
    * @throws TooLargeException if the name is new, and the log has 32 subscriptions

@@ -12,8 +12,9 @@ import java.io.IOException;
  * recovery. Thread-safe; it fails as {@link NvLog} does.
  *
  * <p>Each record starts at the LSN of the one before plus that one's {@linkplain #footprint
- * footprint}, except where a crash left a gap, or a {@link io.nvlog.Batch} was written. A record
- * that survives a crash implies every record whose {@link #insert} returned before its own began.
+ * footprint}, except where a crash or a restore left a gap, or a {@link io.nvlog.Batch} was
+ * written. A record that survives a crash implies every record whose {@link #insert} returned
+ * before its own began.
  */
 public sealed interface RawLog permits RawLogImpl {
   /** Returns this view of a log. */

@@ -3,10 +3,7 @@ package io.nvlog.error;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The ring had no room in time, or too many asynchronous commits were incomplete. The log is
- * usable, and a checkpoint or the archive makes room in the ring.
- */
+/** The ring had no room in time. The log is usable, and a checkpoint or the archive makes room. */
 public final class LogFullException extends NotWrittenException {
   private static final long serialVersionUID = 1;
 

@@ -2,7 +2,10 @@ package io.nvlog.error;
 
 import java.nio.file.Path;
 
-/** The log is open already, in this process or another. */
+/**
+ * Something that has one user at a time is in use, in this process or another: the log, a
+ * subscription, or the folder of a backup.
+ */
 public final class LogLockedException extends NvLogException {
   private static final long serialVersionUID = 1;
 

@@ -36,6 +36,7 @@ public final class Backup {
   private final LogIdentity identity;
   private final Frame layout;
   private final Jumps jumps;
+  private final Pace pace;
   private final BackupProgress progress;
 
   private Fingerprint lastFrame = new Fingerprint(0, 0);
@@ -49,17 +50,14 @@ public final class Backup {
    * @param point what to back up; every frame in its range is whole
    * @param cursor reads those frames, and stays the caller's
    * @param copiedBelow hears now and then which of them are no longer needed
-   * @param growth tells whether the backup may be in the way of commits
+   * @param commits tells whether the backup may be in the way of commits
    */
   public record Source(
-      Path file, BackupPoint point, FrameCursor cursor, LongConsumer copiedBelow, Growth growth) {}
-
-  /** Tells how busy the writers are whose commits wait for a disk. */
-  @FunctionalInterface
-  public interface Growth {
-    /** Returns how many bytes they have added since the point, or 0 if no commit waits. */
-    long bytes() throws IOException;
-  }
+      Path file,
+      BackupPoint point,
+      FrameCursor cursor,
+      LongConsumer copiedBelow,
+      Pace.Commits commits) {}
 
   /**
    * What a backup did.
@@ -79,6 +77,7 @@ public final class Backup {
     this.identity = point.block().identity();
     this.layout = new Frame(identity.salt());
     this.jumps = point.block().jumps();
+    this.pace = new Pace(host.scheduler(), source.commits());
     this.progress = progress;
   }
 
@@ -149,7 +148,7 @@ public final class Backup {
     lastFrame = earlier.lastFrame();
     totalBytes = missing.stream().mapToLong(r -> jumps.distance(r.fromLsn(), r.toLsn())).sum();
     try (NewFiles files = new NewFiles(host);
-        PartWriter writer = new PartWriter(disk, folder, files)) {
+        PartWriter writer = new PartWriter(disk, folder, files, pace)) {
       for (LsnRange range : missing) {
         copy(range, writer);
       }
@@ -191,9 +190,7 @@ public final class Backup {
       if (lsn >= reportLsn) {
         source.copiedBelow().accept(lsn);
         progress.at(doneBytes, totalBytes);
-        // Writers that might outrun the backup are better served by its ending soon.
-        long grownBytes = source.growth().bytes();
-        writer.beGentle(grownBytes > 0 && grownBytes < doneBytes / 2);
+        pace.at(doneBytes);
         reportLsn = lsn + BackupFolder.CALL_LENGTH;
       }
       cursor.load(lsn, range.toLsn());

@@ -15,8 +15,9 @@ final class PartWriter implements Closeable {
   private final Disk disk;
   private final BackupFolder folder;
   private final NewFiles files;
+  private final Pace pace;
   private final List<Part> parts = new ArrayList<>();
-  private final byte[] chunk = new byte[BackupFolder.CALL_LENGTH];
+  private final byte[] chunk = new byte[Pace.STEP_LENGTH];
   private final CRC32C crc = new CRC32C();
 
   private Disk.@Nullable Output output;
@@ -27,20 +28,12 @@ final class PartWriter implements Closeable {
   private int written;
 
   private int filled;
-  private boolean gentle;
 
-  PartWriter(Disk disk, BackupFolder folder, NewFiles files) {
+  PartWriter(Disk disk, BackupFolder folder, NewFiles files, Pace pace) {
     this.disk = disk;
     this.folder = folder;
     this.files = files;
-  }
-
-  /**
-   * Sets whether each chunk is synced by itself. That is slower, but a commit on the same disk then
-   * waits behind one chunk, and not behind a whole part.
-   */
-  void beGentle(boolean syncEachChunk) {
-    gentle = syncEachChunk;
+    this.pace = pace;
   }
 
   /** Adds a frame or a gap: the start of an array, and then zeros up to its footprint. */
@@ -80,7 +73,8 @@ final class PartWriter implements Closeable {
     output = file;
     crc.update(chunk, 0, filled);
     file.write(chunk, filled);
-    if (gentle) {
+    if (pace.isGentle()) {
+      pace.awaitLull();
       file.sync();
     }
     written += filled;

@@ -6,6 +6,7 @@ import io.nvlog.error.LogLockedException;
 import io.nvlog.error.LogTruncatedException;
 import io.nvlog.internal.backup.Backup;
 import io.nvlog.internal.backup.BackupProgress;
+import io.nvlog.internal.backup.Pace;
 import io.nvlog.internal.follow.LiveLog;
 import io.nvlog.internal.format.BackupPoint;
 import io.nvlog.internal.format.FrameCursor;
@@ -62,8 +63,8 @@ public record OutsideBackup(Host host, Path file, Path folder, BackupProgress pr
         var point =
             new BackupPoint(takenMillis, block.withMarks(block.marks().plus(now)).withStart(start));
         boolean onDisk = block.run().atHole() == Superblock.AtHole.STOP;
-        Backup.Growth growth = () -> onDisk ? log.header().stableLsn() - point.endLsn() : 0;
-        var source = new Backup.Source(log.file(), point, cursor, _ -> {}, growth);
+        Pace.Commits commits = () -> onDisk ? log.header().stableLsn() - point.endLsn() : 0;
+        var source = new Backup.Source(log.file(), point, cursor, _ -> {}, commits);
         return Backup.take(host, source, folder, progress);
       }
     }

@@ -2,6 +2,7 @@ package io.nvlog.internal.log;
 
 import io.nvlog.internal.backup.Backup;
 import io.nvlog.internal.backup.BackupProgress;
+import io.nvlog.internal.backup.Pace;
 import io.nvlog.internal.format.BackupPoint;
 import io.nvlog.internal.format.FrameCursor;
 import io.nvlog.internal.format.Superblock;
@@ -33,9 +34,10 @@ final class RunningBackup {
       // A log that is open read-only has not recorded where its recovery ended.
       Superblock block = log.opened.superblocks().current().withStable(verdict.endLsn());
       var point = new BackupPoint(takenMillis, block.withStart(bytes.wholeStart()));
-      Backup.Growth growth =
-          () -> log.persistence.commitsWaitForDisk() ? log.end.lsn() - point.endLsn() : 0;
-      var source = new Backup.Source(log.status.file(), point, cursor, hold::advanceTo, growth);
+      Pace.Commits commits =
+          () ->
+              log.persistence.commitsWaitForDisk() ? log.persistence.durable() - point.endLsn() : 0;
+      var source = new Backup.Source(log.status.file(), point, cursor, hold::advanceTo, commits);
       return Backup.take(log.host, source, folder, progress);
     }
   }

@@ -29,7 +29,7 @@ final class MappedFile implements Closeable {
   private static final VarHandle WORD =
       ValueLayout.JAVA_LONG.withOrder(ByteOrder.LITTLE_ENDIAN).varHandle();
   private static final int PAGE = 4096;
-  private static final boolean MAC = System.getProperty("os.name", "").startsWith("Mac");
+  static final boolean MAC = System.getProperty("os.name", "").startsWith("Mac");
   private static final int PROBE_ATTEMPTS = 3;
   private static final int SLICE_ATTEMPTS = 100;
   private static final long SLICE_PAUSE_NANOS = 100_000_000;

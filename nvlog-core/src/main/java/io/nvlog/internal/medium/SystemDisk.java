@@ -151,9 +151,10 @@ final class SystemDisk implements Disk {
       @Override
       public void sync() throws IOException {
         stream.getFD().sync();
-        // On macOS only a channel's force also empties the disk's own cache.
-        try (var channel = AsynchronousFileChannel.open(file, StandardOpenOption.WRITE)) {
-          channel.force(true);
+        if (MappedFile.MAC) { // there, only a channel's force also empties the disk's own cache
+          try (var channel = AsynchronousFileChannel.open(file, StandardOpenOption.WRITE)) {
+            channel.force(true);
+          }
         }
       }
 

@@ -2,7 +2,6 @@ package io.nvlog.internal.log;
 
 import io.nvlog.LogTail;
 import io.nvlog.NvLog;
-import io.nvlog.RecordHandler;
 import io.nvlog.error.LogTruncatedException;
 import io.nvlog.internal.follow.LiveLog;
 import io.nvlog.internal.format.FrameCursor;
@@ -11,12 +10,10 @@ import io.nvlog.internal.medium.Resources;
 import io.nvlog.internal.medium.Scheduler;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** See {@link NvLog#follow}. The writer knows nothing of it, so it polls. */
-public final class FollowerImpl implements LogTail {
+public final class FollowerImpl extends PollingTail implements LogTail {
   private static final long PAUSE_NANOS = 1_000_000;
 
   /** Waking up is most of an idle follower's cost, and half of this is its usual delay. */
@@ -25,7 +22,6 @@ public final class FollowerImpl implements LogTail {
   private static final long IDLE_AFTER_NANOS = 100_000_000;
 
   private final LiveLog log;
-  private final Scheduler scheduler;
   private final FrameCursor cursor;
   private final long startLsn;
 
@@ -34,11 +30,10 @@ public final class FollowerImpl implements LogTail {
 
   private long durableLsn;
   private long newsNanos;
-  private boolean closed;
 
   private FollowerImpl(LiveLog log, Scheduler scheduler, FrameCursor cursor, long startLsn) {
+    super(scheduler);
     this.log = log;
-    this.scheduler = scheduler;
     this.cursor = cursor;
     this.startLsn = startLsn;
   }
@@ -71,33 +66,22 @@ public final class FollowerImpl implements LogTail {
   }
 
   @Override
-  public boolean poll(Duration timeout, RecordHandler handler)
-      throws IOException, InterruptedException {
-    if (closed) {
-      throw new IllegalStateException("the tail is closed");
+  boolean visitNext(RecordVisitor visitor) throws IOException {
+    if (visitDurable(visitor) || (advance() && visitDurable(visitor))) {
+      return true;
     }
-    RecordVisitor visitor = RecordImpl.visitor(handler);
-    long timeoutNanos = Math.max(0, TimeUnit.NANOSECONDS.convert(timeout));
-    long start = scheduler.nanoTime();
-    while (true) {
-      if (Thread.interrupted()) {
-        throw new InterruptedException();
-      }
-      if (visitNext(visitor) || (advance() && visitNext(visitor))) {
-        return true;
-      }
-      cursor.close(); // or it would keep segments on the disk that the writer has deleted
-      long now = scheduler.nanoTime();
-      long leftNanos = timeoutNanos - (now - start);
-      if (leftNanos <= 0) {
-        return false;
-      }
-      long pauseNanos = now - newsNanos < IDLE_AFTER_NANOS ? PAUSE_NANOS : IDLE_PAUSE_NANOS;
-      scheduler.park(Math.min(leftNanos, Math.min(pauseNanos, log.nanosUntilAdvance())));
-    }
+    cursor.close(); // or it would keep segments on the disk that the writer has deleted
+    return false;
   }
 
-  private boolean visitNext(RecordVisitor visitor) throws IOException {
+  @Override
+  void await(long nanos) {
+    boolean idle = scheduler.nanoTime() - newsNanos >= IDLE_AFTER_NANOS;
+    long pauseNanos = idle ? IDLE_PAUSE_NANOS : PAUSE_NANOS;
+    scheduler.park(Math.min(nanos, Math.min(pauseNanos, log.nanosUntilAdvance())));
+  }
+
+  private boolean visitDurable(RecordVisitor visitor) throws IOException {
     return commits != null && commits.visitNext(durableLsn, durableLsn, visitor);
   }
 

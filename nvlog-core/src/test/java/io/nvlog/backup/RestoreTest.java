@@ -317,6 +317,33 @@ class RestoreTest {
     }
   }
 
+  /** The restore scans as it writes, here over two segments, and frames lie across its parts. */
+  @Test
+  void theFirstOpenOfARestoredArchiveFindsWhatALaterOneDoes() throws IOException {
+    List<String> undone = new ArrayList<>();
+    AriesHandler handler = undoing(undone, true);
+    try (NvLog log = archiving(home, Medium.PAGE_CACHE).capacity(8 * MIB).open()) {
+      Transaction loser = AriesLog.recover(log, handler).begin();
+      log.append(bytes("early"));
+      loser.append(bytes("first"));
+      log.checkpoint(log.endLsn());
+      append(log, 0, 140, 300_001);
+      loser.append(bytes("second"));
+      log.backupTo(backup);
+    }
+    undone.clear();
+    try (NvLog log = archiving(away, Medium.PAGE_CACHE).restoreFrom(backup).open()) {
+      assertThat(log.recoveryReport().committedTransactions()).isEqualTo(140);
+      assertThat(log.recoveryReport().unfinishedTransactions()).isEqualTo(1);
+      AriesLog.recover(log, handler);
+      assertThat(undone).containsExactly("second", "first");
+    }
+    try (NvLog log = archiving(away, Medium.PAGE_CACHE).open()) {
+      assertThat(log.recoveryReport().committedTransactions()).isEqualTo(140);
+      assertThat(replayedNumbers(log)).isEqualTo(range(0, 140));
+    }
+  }
+
   private static AriesHandler undoing(List<String> undone, boolean compensates) {
     return new AriesHandler() {
       @Override

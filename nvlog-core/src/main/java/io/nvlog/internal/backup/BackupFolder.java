@@ -18,9 +18,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The files of a backup. Whatever this reads, it has checked against the manifest. */
+/** The files of a backup. Whatever this returns, it has checked against the manifest. */
 public final class BackupFolder {
-  /** The most bytes in a part. One part at a time is in memory. */
+  /** The most bytes in a part. A restore has two parts in memory. */
   static final int MAX_PART_LENGTH = 8 << 20;
 
   /** The most bytes in one system call, which the JDK copies through a buffer of that size. */
@@ -110,6 +110,15 @@ public final class BackupFolder {
   /** Reads a part into the start of an array. */
   public void readPart(Part part, byte[] target) throws IOException {
     readChecked(partFile(part.fromLsn()), part.fromLsn(), target, part.length(), part.crc());
+  }
+
+  /** Reads a part only so that it is in the page cache. */
+  void skimPart(Part part, byte[] scratch) throws IOException {
+    try (Disk.Input input = disk.open(partFile(part.fromLsn()))) {
+      for (int at = 0; at < part.length(); at += scratch.length) {
+        input.read(at, scratch, 0, Math.min(scratch.length, part.length() - at));
+      }
+    }
   }
 
   /** Reads a point; the oldest has the index 0. */

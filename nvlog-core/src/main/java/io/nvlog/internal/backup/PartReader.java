@@ -8,27 +8,49 @@ import io.nvlog.internal.format.FrameSource;
 import io.nvlog.internal.format.LogIdentity;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
-/** Reads a backup's frames by LSN, stamped for any log. It has one checked part in memory. */
+/**
+ * Reads a backup's frames by LSN, stamped for any log. It has the last two checked parts in memory,
+ * since a frame may lie across both.
+ */
 final class PartReader implements FrameSource {
   private final BackupFolder folder;
   private final NavigableMap<Long, Part> parts = new TreeMap<>();
   private final Frame stored;
   private final Frame wanted;
-  private final byte[] bytes;
+  private final int maxLength;
+  private Slot current = new Slot();
+  private Slot other = new Slot();
 
-  private @Nullable Part loaded;
+  private static final class Slot {
+    byte[] bytes = {};
+    long fromLsn;
+    long toLsn;
+
+    boolean holds(long lsn) {
+      return lsn >= fromLsn && lsn < toLsn;
+    }
+  }
 
   PartReader(BackupFolder folder, BackupManifest manifest, LogIdentity stampFor) {
     this.folder = folder;
     this.stored = new Frame(manifest.identity().salt());
     this.wanted = new Frame(stampFor.salt());
-    this.bytes = new byte[manifest.parts().stream().mapToInt(Part::length).max().orElse(0)];
+    this.maxLength = manifest.parts().stream().mapToInt(Part::length).max().orElse(0);
     manifest.parts().forEach(part -> parts.put(part.fromLsn(), part));
+  }
+
+  BackupFolder folder() {
+    return folder;
+  }
+
+  /** Returns the parts that start in a range. */
+  Collection<Part> startingIn(long fromLsn, long toLsn) {
+    return parts.subMap(fromLsn, toLsn).values();
   }
 
   /** Returns the lowest frame boundary that begins a part at or after an LSN, if there is one. */
@@ -52,31 +74,41 @@ final class PartReader implements FrameSource {
   @Override
   public void read(long lsn, byte[] target, int from, int length) throws IOException {
     for (int done = 0; done < length; ) {
-      Part part = load(lsn + done);
-      int at = (int) (lsn + done - part.fromLsn());
-      int count = Math.min(length - done, part.length() - at);
-      System.arraycopy(bytes, at, target, from + done, count);
+      if (!current.holds(lsn + done)) {
+        turnTo(lsn + done);
+      }
+      int count = (int) Math.min(length - done, current.toLsn - lsn - done);
+      System.arraycopy(
+          current.bytes, (int) (lsn + done - current.fromLsn), target, from + done, count);
       done += count;
     }
   }
 
-  private Part load(long lsn) throws IOException {
-    Part part = loaded;
-    if (part != null && lsn >= part.fromLsn() && lsn < part.toLsn()) {
-      return part;
+  private void turnTo(long lsn) throws IOException {
+    Slot next = other;
+    other = current;
+    current = next;
+    if (!next.holds(lsn)) {
+      load(next, lsn);
     }
+  }
+
+  private void load(Slot slot, long lsn) throws IOException {
     Map.Entry<Long, Part> entry = parts.floorEntry(lsn);
     if (entry == null || lsn >= entry.getValue().toLsn()) {
       throw new LogDamagedException(folder.path(), lsn, "the backup has nothing here");
     }
-    part = entry.getValue();
-    loaded = null;
-    folder.readPart(part, bytes);
-    for (long at = part.lead(); at < part.length(); ) {
-      at += wanted.adopt(bytes, (int) at, stored);
+    Part part = entry.getValue();
+    slot.toLsn = 0;
+    if (slot.bytes.length == 0) {
+      slot.bytes = new byte[maxLength];
     }
-    loaded = part;
-    return part;
+    folder.readPart(part, slot.bytes);
+    for (long at = part.lead(); at < part.length(); ) {
+      at += wanted.adopt(slot.bytes, (int) at, stored);
+    }
+    slot.fromLsn = part.fromLsn();
+    slot.toLsn = part.toLsn();
   }
 
   @Override

@@ -13,6 +13,7 @@ import io.nvlog.internal.medium.Device;
 import io.nvlog.internal.medium.Disk;
 import io.nvlog.internal.medium.Host;
 import io.nvlog.internal.medium.Resources;
+import io.nvlog.internal.recovery.Prescan;
 import io.nvlog.internal.ring.Ring;
 import io.nvlog.internal.store.ArchiveLink;
 import io.nvlog.internal.store.OpenOptions;
@@ -34,6 +35,7 @@ public final class Restore {
   private final Path file;
   private final boolean isDevice;
   private final @Nullable RestoredArchive archive;
+  private @Nullable Prescan prescan;
 
   /** What to restore, and who hears how far it has come. */
   public record Request(Path folder, RestoreTarget target, BackupProgress progress) {
@@ -47,7 +49,7 @@ public final class Restore {
   @FunctionalInterface
   public interface Opening<T> {
     /** Opens it, or leaves it closed and throws. */
-    T open() throws IOException;
+    T open(@Nullable Prescan prescan) throws IOException;
   }
 
   private Restore(Host host, OpenOptions options, Request request) throws IOException {
@@ -71,7 +73,7 @@ public final class Restore {
     Restore restore = new Restore(host, options, request);
     restore.claimed(restore::write);
     try {
-      return opening.open();
+      return opening.open(restore.prescan);
     } catch (LogLockedException e) {
       throw e; // another process was quicker, and the log is now that one's
     } catch (IOException | RuntimeException e) {
@@ -121,7 +123,7 @@ public final class Restore {
     try (var _ = archive == null ? null : archive.claim(link)) {
       try {
         if (archive != null) {
-          archive.write(block, frames);
+          prescan = archive.write(block, frames);
         }
         if (device == null) {
           RingFiles.write(disk, file, block, frames);

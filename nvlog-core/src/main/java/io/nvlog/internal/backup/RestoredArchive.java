@@ -8,6 +8,7 @@ import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.medium.Disk;
 import io.nvlog.internal.medium.Host;
 import io.nvlog.internal.medium.Resources;
+import io.nvlog.internal.recovery.Prescan;
 import io.nvlog.internal.store.Archive;
 import io.nvlog.internal.store.ArchiveLink;
 import java.io.Closeable;
@@ -69,14 +70,17 @@ final class RestoredArchive {
     return Arrays.equals(named, ringName);
   }
 
-  /** Writes the whole log into the claimed folder, durably. */
-  void write(Superblock block, RestoredFrames frames) throws IOException {
+  /** Writes the whole log into the claimed folder, durably, and returns its scan. */
+  Prescan write(Superblock block, RestoredFrames frames) throws IOException {
     disk.publish(note, ringName.length, output -> output.write(ringName, ringName.length));
     Jumps jumps = block.jumps();
     byte[] chunk = new byte[BackupFolder.CALL_LENGTH];
-    try (NewFiles files = new NewFiles(host)) {
+    var prescan = new Prescan(block, frames);
+    try (NewFiles files = new NewFiles(host);
+        ReadAhead ahead = new ReadAhead(host.scheduler(), frames.parts().folder())) {
       for (long lsn = block.start().frameLsn(); lsn < block.stableLsn(); ) {
         long nextLsn = Math.min(frames.boundaryAfter(lsn, SEGMENT_LENGTH), block.stableLsn());
+        ahead.start(frames.parts().startingIn(nextLsn, nextLsn + SEGMENT_LENGTH));
         long place = jumps.place(lsn);
         long length = jumps.distance(lsn, nextLsn);
         byte[] header = new SegmentHeader(block.identity(), lsn, lsn + length).encode();
@@ -90,6 +94,7 @@ final class RestoredArchive {
                 int count = (int) Math.min(chunk.length, length - at);
                 frames.load(place + at, chunk, 0, count);
                 output.write(chunk, count);
+                prescan.advanceTo(jumps.lsnAt(place + at + count));
               }
             });
         lsn = nextLsn;
@@ -97,6 +102,7 @@ final class RestoredArchive {
     }
     disk.syncFolder(folder);
     Archive.empty(disk, folder, block.identity()).establish();
+    return prescan;
   }
 
   /** Deletes every file that a restore has written here, and the note last. */

@@ -2,19 +2,23 @@ package io.nvlog.internal.backup;
 
 import io.nvlog.LsnRange;
 import io.nvlog.internal.format.Frame;
+import io.nvlog.internal.format.FrameSource;
 import io.nvlog.internal.format.Jumps;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.store.RingFiles;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 
 /**
  * The bytes of a restored log, by their {@linkplain Jumps#place places}: the backup's frames up to
- * the cut, the marker of the new jump, and one line of gap after the jump.
+ * the cut, the marker of the new jump, and one line of gap after the jump. As a source of frames,
+ * it gives the same bytes by their LSNs.
  */
-final class RestoredFrames implements RingFiles.Frames {
+final class RestoredFrames implements RingFiles.Frames, FrameSource {
   private final PartReader parts;
   private final Jumps jumps;
+  private final long cutLsn;
   private final long endingPlace;
   private final byte[] ending;
   private final BackupProgress progress;
@@ -30,9 +34,14 @@ final class RestoredFrames implements RingFiles.Frames {
     LsnRange jump = jumps.ranges().getLast();
     Frame layout = new Frame(block.identity().salt());
     byte[] gap = layout.gapMarker(jump.toLsn(), block.stableLsn());
-    this.endingPlace = jumps.place(jump.fromLsn());
+    this.cutLsn = jump.fromLsn();
+    this.endingPlace = jumps.place(cutLsn);
     this.ending = Arrays.copyOf(layout.jumpMarker(jump.fromLsn(), jump.toLsn()), 2 * Frame.LINE);
     System.arraycopy(gap, 0, ending, Frame.LINE, gap.length);
+  }
+
+  PartReader parts() {
+    return parts;
   }
 
   /** Returns where the stretch from an LSN on may end, on a frame boundary, to be this long. */
@@ -58,4 +67,21 @@ final class RestoredFrames implements RingFiles.Frames {
     doneBytes += length;
     progress.at(doneBytes, totalBytes);
   }
+
+  @Override
+  public void read(long lsn, byte[] target, int from, int length) throws IOException {
+    if (lsn < cutLsn) {
+      parts.read(lsn, target, from, length);
+    } else {
+      System.arraycopy(ending, (int) (jumps.place(lsn) - endingPlace), target, from, length);
+    }
+  }
+
+  @Override
+  public Path fileOf(long lsn) {
+    return parts.fileOf(lsn);
+  }
+
+  @Override
+  public void close() {}
 }

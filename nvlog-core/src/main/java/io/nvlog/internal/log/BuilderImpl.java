@@ -18,6 +18,7 @@ import io.nvlog.internal.monitor.Events;
 import io.nvlog.internal.monitor.Messages;
 import io.nvlog.internal.monitor.RecoveryEvent;
 import io.nvlog.internal.recovery.OpenedLog;
+import io.nvlog.internal.recovery.Prescan;
 import io.nvlog.internal.recovery.Resizer;
 import io.nvlog.internal.store.OpenOptions;
 import io.nvlog.internal.store.RingFiles;
@@ -196,8 +197,9 @@ public final class BuilderImpl implements NvLogBuilder {
   public NvLog open() throws IOException {
     checkCombination();
     return restore == null
-        ? open(options(openMode))
-        : Restore.run(host, options(openMode), restore, () -> open(options(OpenMode.OPEN_ONLY)));
+        ? open(options(openMode), null)
+        : Restore.run(
+            host, options(openMode), restore, scan -> open(options(OpenMode.OPEN_ONLY), scan));
   }
 
   private OpenOptions options(OpenMode mode) {
@@ -205,7 +207,7 @@ public final class BuilderImpl implements NvLogBuilder {
         file, mode, capacity, medium, writeLatency.toNanos(), archive, keepArchive);
   }
 
-  private NvLog open(OpenOptions options) throws IOException {
+  private NvLog open(OpenOptions options, @Nullable Prescan prescan) throws IOException {
     var runOptions =
         new RunOptions(
             options.readOnly(),
@@ -217,7 +219,7 @@ public final class BuilderImpl implements NvLogBuilder {
     RecoveryEvent event = Events.recovery(file);
     return Resources.gather(
         resources -> {
-          OpenedLog opened = Resizer.openWithRoomForUndo(host, options);
+          OpenedLog opened = Resizer.openWithRoomForUndo(host, options, prescan);
           resources.add(opened.resources());
           RunningLog running = resources.add(new RunningLog(opened, runOptions, host));
           NvLog log = new NvLogImpl(running);

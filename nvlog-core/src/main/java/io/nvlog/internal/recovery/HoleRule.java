@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * tells, and from the evidence that its threads left.
  */
 public final class HoleRule {
+  /** The rule for a log that was closed, and so has no holes. */
+  static final HoleRule CLOSED = new HoleRule();
+
   private final boolean stopsAtEveryHole;
   private final boolean cacheGone;
   private final long stableLsn;
@@ -29,6 +32,13 @@ public final class HoleRule {
   public interface FileReader {
     /** Copies bytes out. */
     void load(long offset, byte[] target, int from, int length) throws IOException;
+  }
+
+  private HoleRule() {
+    this.stopsAtEveryHole = false;
+    this.cacheGone = false;
+    this.stableLsn = 0;
+    this.claims = null;
   }
 
   private HoleRule(Header header, FileReader file, long fileSize, boolean cacheGone)

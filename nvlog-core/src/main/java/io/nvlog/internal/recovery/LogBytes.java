@@ -108,7 +108,15 @@ public final class LogBytes {
   private final class Source implements FrameSource {
     private @Nullable FrameSource segments;
 
+    /**
+     * Nothing from this LSN on was freed under this superblock, which spares most reads a check.
+     */
+    private long checkedLsn;
+
+    private @Nullable Superblock checkedBlock;
+
     @Override
+    @SuppressWarnings("ReferenceEquality") // every change makes a new superblock
     public void read(long lsn, byte[] target, int from, int length) throws IOException {
       if (isInRing(lsn)) {
         try {
@@ -122,7 +130,12 @@ public final class LogBytes {
           return;
         }
       }
-      checkNotFreed(lsn);
+      Superblock block = superblocks.current();
+      if (block != checkedBlock || lsn < checkedLsn) {
+        checkNotFreed(lsn);
+        checkedBlock = block;
+        checkedLsn = lsn;
+      }
       if (segments == null) {
         segments = requireNonNull(archive).reader();
       }

@@ -31,6 +31,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Opens one log. Everything that can refuse it comes before anything that changes it. */
 public final class Opener {
@@ -56,17 +57,18 @@ public final class Opener {
     this.claim = resources.add(disk.claim(file, options.readOnly()));
   }
 
-  /** Creates or opens a log, and recovers it. */
-  public static OpenedLog open(Host host, OpenOptions options) throws IOException {
-    return Resources.gather(resources -> new Opener(host, options, false, resources).open());
+  /** Creates or opens a log, and recovers it, with the help of a prescan if there was one. */
+  public static OpenedLog open(Host host, OpenOptions options, @Nullable Prescan prescan)
+      throws IOException {
+    return Resources.gather(resources -> new Opener(host, options, false, resources).open(prescan));
   }
 
   /** As {@link #open}, but it leaves alone an archive that may be another copy's. */
   static OpenedLog openToResize(Host host, OpenOptions options) throws IOException {
-    return Resources.gather(resources -> new Opener(host, options, true, resources).open());
+    return Resources.gather(resources -> new Opener(host, options, true, resources).open(null));
   }
 
-  private OpenedLog open() throws IOException {
+  private OpenedLog open(@Nullable Prescan prescan) throws IOException {
     boolean isDevice = disk.isDevice(file);
     if (toResize) {
       claim.requireReplaceable();
@@ -83,7 +85,7 @@ public final class Opener {
       long capacity = RingFiles.capacityOfDevice(file, headerDevice, options.capacity());
       RingFiles.replaceHeader(headerDevice, SuperblockLayout.encodeHeader(newSuperblock(capacity)));
     }
-    return recover(headerDevice, ringDevice);
+    return recover(headerDevice, ringDevice, prescan);
   }
 
   private boolean mustCreate(boolean exists) throws IOException {
@@ -115,7 +117,8 @@ public final class Opener {
     }
   }
 
-  private OpenedLog recover(Device headerDevice, Device ringDevice) throws IOException {
+  private OpenedLog recover(Device headerDevice, Device ringDevice, @Nullable Prescan prescan)
+      throws IOException {
     Header header = RingFiles.readHeader(file, headerDevice);
     Superblock block = header.superblock();
     Status status = new Status(file);
@@ -132,12 +135,8 @@ public final class Opener {
       ringDevice.allocate();
     }
 
-    var rule = HoleRule.of(disk, file, header, ringDevice::load, ringDevice.size());
-    Verdict verdict;
-    try (FrameCursor cursor = bytes.cursor()) {
-      verdict = new Scan(cursor, block, header.limit(), rule).run();
-    }
-
+    Verdict known = prescan == null ? null : prescan.verdictOn(block);
+    Verdict verdict = known != null ? known : scan(header, ringDevice, bytes);
     Device claimDevice = null;
     if (options.readOnly()) {
       bytes.pretendSealed(verdict.gaps());
@@ -177,6 +176,13 @@ public final class Opener {
         verdict,
         header,
         created);
+  }
+
+  private Verdict scan(Header header, Device ringDevice, LogBytes bytes) throws IOException {
+    var rule = HoleRule.of(disk, file, header, ringDevice::load, ringDevice.size());
+    try (FrameCursor cursor = bytes.cursor()) {
+      return new Scan(cursor, header.superblock(), header.limit(), rule).run();
+    }
   }
 
   /** Commits that are only in the page cache last no longer than the mount, so it is recorded. */

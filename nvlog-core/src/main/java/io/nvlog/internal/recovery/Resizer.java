@@ -17,6 +17,7 @@ import io.nvlog.internal.store.RingFiles;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Moves a recovered log to a file of another size. */
 public final class Resizer {
@@ -60,9 +61,10 @@ public final class Resizer {
    * other records, after a commit that gave it back was lost. No headroom outlasts every run of
    * crashes, and without an archive nothing can be freed until the losers are undone.
    */
-  public static OpenedLog openWithRoomForUndo(Host host, OpenOptions options) throws IOException {
+  public static OpenedLog openWithRoomForUndo(
+      Host host, OpenOptions options, @Nullable Prescan prescan) throws IOException {
     boolean canGrow = !options.readOnly() && !host.disk().isDevice(options.file());
-    OpenedLog log = Opener.open(host, options);
+    OpenedLog log = Opener.open(host, options, prescan);
     if (!canGrow || log.archive() != null || undoFits(log)) {
       return log;
     }
@@ -86,7 +88,8 @@ public final class Resizer {
                 options.medium(),
                 options.writeLatencyNanos(),
                 null,
-                null));
+                null),
+            null);
     return grown.reporting(log);
   }
 

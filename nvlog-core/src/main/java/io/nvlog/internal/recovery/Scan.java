@@ -35,13 +35,13 @@ public final class Scan {
   private final FrameCursor cursor;
   private final Superblock block;
   private final HoleRule rule;
-  private final long startLsn;
   private final long endLsn;
   private final Listener listener;
 
   private final Transactions transactions;
   private final List<LsnRange> gaps = new ArrayList<>();
   private final List<LsnRange> dropped = new ArrayList<>();
+  private long nextLsn;
   private long stableLsn;
   private long firstDropLsn = Long.MAX_VALUE;
   private long cutLsn = Long.MAX_VALUE;
@@ -104,10 +104,10 @@ public final class Scan {
     this.cursor = cursor;
     this.block = block;
     this.rule = rule;
-    this.startLsn = range.fromLsn();
+    this.nextLsn = range.fromLsn();
     this.endLsn = range.toLsn();
     this.listener = listener;
-    this.transactions = new Transactions(startLsn);
+    this.transactions = new Transactions(nextLsn);
     this.stableLsn = block.stableLsn();
   }
 
@@ -130,19 +130,8 @@ public final class Scan {
 
   /** Scans, once. If the listener stops it early, the verdict is only about what was read. */
   public Verdict run() throws IOException {
-    long lsn = startLsn;
-    while (lsn < endLsn && listener.wants(lsn)) {
-      if (cursor.tryLoad(lsn, endLsn)) {
-        lsn = cursor.endLsn();
-        visitWhole();
-      } else if (lsn < stableLsn || listener.wasUnreadable(cursor)) {
-        long fromLsn = lsn;
-        lsn = listener.skipDamage(cursor);
-        transactions.noteDamage(fromLsn, lsn);
-      } else {
-        lsn = stepOverHole(lsn);
-      }
-    }
+    advanceTo(endLsn);
+    long lsn = nextLsn;
     // The stretch before the limit that nobody had reached is a gap, but no loss.
     endGap(lsn, lastTraceEndLsn);
     List<Fate> unended = transactions.unended();
@@ -156,6 +145,24 @@ public final class Scan {
         new Verdict.Tally(
             cacheLost, committed, unended.size(), torn, orphaned, List.copyOf(dropped));
     return new Verdict(endLsn, stableLsn, gaps, transactions.losers(), tally);
+  }
+
+  /** Does the part of {@link #run} for the frames that start below an LSN, at most the end. */
+  void advanceTo(long boundLsn) throws IOException {
+    long lsn = nextLsn;
+    while (lsn < boundLsn && listener.wants(lsn)) {
+      if (cursor.tryLoad(lsn, endLsn)) {
+        lsn = cursor.endLsn();
+        visitWhole();
+      } else if (lsn < stableLsn || listener.wasUnreadable(cursor)) {
+        long fromLsn = lsn;
+        lsn = listener.skipDamage(cursor);
+        transactions.noteDamage(fromLsn, lsn);
+      } else {
+        lsn = stepOverHole(lsn);
+      }
+    }
+    nextLsn = lsn;
   }
 
   private void visitWhole() throws IOException {

@@ -2,7 +2,6 @@ package io.nvlog.internal.medium;
 
 import io.nvlog.Durability;
 import io.nvlog.Medium;
-import java.io.Closeable;
 import java.io.IOException;
 
 /**
@@ -13,7 +12,7 @@ import java.io.IOException;
  * Before that, any of the bytes may have landed or not, in any order, in aligned units of at least
  * 8.
  */
-public interface Device extends Closeable {
+public interface Device extends Contents {
   /** Returns the medium, which is never {@link Medium#AUTO}. */
   Medium medium();
 
@@ -22,9 +21,6 @@ public interface Device extends Closeable {
 
   /** Tells whether stores and fences go through libpmem. */
   boolean usesLibpmem();
-
-  /** Returns the size in bytes. */
-  long size();
 
   /** Copies bytes in. The caller makes sure that the device is not closed meanwhile. */
   void store(long offset, byte[] source, int from, int length) throws IOException;
@@ -59,9 +55,6 @@ public interface Device extends Closeable {
   default boolean syncBlocks() {
     return medium() != Medium.PMEM;
   }
-
-  /** Copies bytes out. It may race with {@link #close}. */
-  void load(long offset, byte[] target, int from, int length) throws IOException;
 
   /** Returns a number that changes when the file is replaced by a copy. */
   long fileIdentity() throws IOException;

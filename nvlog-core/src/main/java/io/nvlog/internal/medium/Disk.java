@@ -98,6 +98,11 @@ public interface Disk {
   /** Maps a whole ring file or device. */
   Device map(Path ring, Mapping mapping) throws IOException;
 
+  /** Opens a ring for a few reads, with no claim. */
+  default Contents peek(Path ring) throws IOException {
+    return map(ring, new Mapping(Medium.AUTO, true, 0));
+  }
+
   /** Maps a ring that another process may be writing, with no claim. */
   Observed observe(Path ring) throws IOException;
 

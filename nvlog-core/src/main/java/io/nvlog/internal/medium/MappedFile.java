@@ -12,6 +12,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.channels.AsynchronousFileChannel;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,34 +56,40 @@ final class MappedFile implements Closeable {
 
   /** Maps all of a file. */
   static MappedFile ofFile(Path path, MapMode mode, boolean readOnly) throws IOException {
-    if (readOnly) {
-      ReadHandle handle = ReadHandle.open(path);
-      return map(path, mode, handle.file(), handle);
-    }
-    RandomAccessFile file = SystemDisk.openRandomAccess(path, false);
-    return map(path, mode, file, file);
-  }
-
-  @SuppressWarnings("MustBeClosedChecker") // close() closes the arena
-  private static MappedFile map(
-      Path path, MapMode mode, RandomAccessFile file, Closeable descriptor) throws IOException {
-    Arena arena = Arena.ofShared();
-    try {
-      return new MappedFile(path, arena, mapUninterruptibly(file, mode, arena), file, descriptor);
-    } catch (IOException | RuntimeException e) {
-      arena.close();
-      Resources.closeAfter(e, descriptor);
-      throw e;
-    }
+    return readOnly ? mapShared(path, mode) : mapOwn(path, mode);
   }
 
   /**
    * Only a channel can map, and an interrupt closes it. That would fail the open, or make {@code
-   * AUTO} take a DAX file for an ordinary one. So a thread that nobody knows makes the call.
+   * AUTO} take a DAX file for an ordinary one. A writer has its own descriptor, and opens another.
    */
-  private static MemorySegment mapUninterruptibly(RandomAccessFile file, MapMode mode, Arena arena)
-      throws IOException {
-    var mapping = new FutureTask<>(() -> file.getChannel().map(mode, 0, file.length(), arena));
+  private static MappedFile mapOwn(Path path, MapMode mode) throws IOException {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        interrupted |= Thread.interrupted();
+        RandomAccessFile file = SystemDisk.openRandomAccess(path, false);
+        try {
+          return map(path, mode, file, file);
+        } catch (ClosedByInterruptException e) {
+          // The interrupt came during the call.
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** A reader's descriptor must stay open for others, so a thread that nobody knows maps it. */
+  private static MappedFile mapShared(Path path, MapMode mode) throws IOException {
+    var mapping =
+        new FutureTask<>(
+            () -> {
+              ReadHandle handle = ReadHandle.open(path);
+              return map(path, mode, handle.file(), handle);
+            });
     Scheduler threads = new SystemScheduler();
     threads.join(threads.start("nvlog-mapper", mapping));
     if (mapping.state() == Future.State.SUCCESS) {
@@ -92,6 +99,20 @@ final class MappedFile implements Closeable {
       case IOException e -> throw e;
       case RuntimeException e -> throw e;
       case Throwable e -> throw new IOException("cannot map the file", e);
+    }
+  }
+
+  @SuppressWarnings("MustBeClosedChecker") // close() closes the arena
+  private static MappedFile map(
+      Path path, MapMode mode, RandomAccessFile file, Closeable descriptor) throws IOException {
+    Arena arena = Arena.ofShared();
+    try {
+      MemorySegment segment = file.getChannel().map(mode, 0, file.length(), arena);
+      return new MappedFile(path, arena, segment, file, descriptor);
+    } catch (IOException | RuntimeException e) {
+      arena.close();
+      Resources.closeAfter(e, descriptor);
+      throw e;
     }
   }
 

@@ -188,6 +188,11 @@ final class SystemDisk implements Disk {
   }
 
   @Override
+  public Contents peek(Path ring) throws IOException {
+    return Files.isRegularFile(ring) ? UnmappedFile.open(ring) : Disk.super.peek(ring);
+  }
+
+  @Override
   public Observed observe(Path ring) throws IOException {
     var reading = new Mapping(Medium.AUTO, true, 0);
     return Resources.gather(

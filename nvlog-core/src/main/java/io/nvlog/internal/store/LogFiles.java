@@ -30,7 +30,7 @@ public final class LogFiles {
       if (disk.isDevice(file)) {
         resources.add(disk.claim(file, true));
       }
-      return RingFiles.readHeader(file, resources.add(disk.map(file, READING))).superblock();
+      return RingFiles.readHeader(file, resources.add(disk.peek(file))).superblock();
     }
   }
 

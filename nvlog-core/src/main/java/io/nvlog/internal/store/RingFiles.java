@@ -10,6 +10,7 @@ import io.nvlog.internal.format.LimitWord;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.format.SuperblockLayout.Header;
+import io.nvlog.internal.medium.Contents;
 import io.nvlog.internal.medium.Device;
 import io.nvlog.internal.medium.Disk;
 import java.io.IOException;
@@ -116,8 +117,8 @@ public final class RingFiles {
     return filler;
   }
 
-  /** Reads and checks the header of a mapped file. */
-  public static Header readHeader(Path file, Device device) throws IOException {
+  /** Reads and checks the header of a ring. */
+  public static Header readHeader(Path file, Contents device) throws IOException {
     if (device.size() < HEADER_LENGTH) {
       if (SuperblockLayout.hasMagic(firstBytes(device, Long.BYTES))) {
         throw new LogDamagedException(file, 0, "the file is cut short inside its header");
@@ -141,7 +142,7 @@ public final class RingFiles {
   }
 
   /** A writer may be changing both copies meanwhile, so damage counts once two reads agree. */
-  private static Header decodeSettled(Path file, Device device) throws IOException {
+  private static Header decodeSettled(Path file, Contents device) throws IOException {
     byte[][] copies = readCopies(device);
     for (int reads = 1; ; reads++) {
       try {
@@ -156,12 +157,12 @@ public final class RingFiles {
     }
   }
 
-  private static byte[][] readCopies(Device device) throws IOException {
+  private static byte[][] readCopies(Contents device) throws IOException {
     return new byte[][] {readCopy(device, 0), readCopy(device, SuperblockLayout.COPY_LENGTH)};
   }
 
   /** Reads only the part that is in use, which is a sixteenth of the copy in most logs. */
-  private static byte[] readCopy(Device device, long offset) throws IOException {
+  private static byte[] readCopy(Contents device, long offset) throws IOException {
     byte[] start = new byte[SuperblockLayout.STATE_OFFSET];
     device.load(offset, start, 0, start.length);
     int length = SuperblockLayout.usedLength(start);
@@ -194,7 +195,7 @@ public final class RingFiles {
     device.store(0, header, 0, Long.BYTES);
   }
 
-  private static byte[] firstBytes(Device device, int length) throws IOException {
+  private static byte[] firstBytes(Contents device, int length) throws IOException {
     byte[] bytes = new byte[length];
     device.load(0, bytes, 0, (int) Math.min(length, device.size()));
     return bytes;

@@ -5,6 +5,7 @@ import static javax.transaction.xa.XAResource.TMSTARTRSCAN;
 import static javax.transaction.xa.XAResource.TMSUCCESS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nvlog.derby.internal.log.RingLog;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -52,11 +53,16 @@ final class HotRow {
   private final Map<Claim, Long> claims = new ConcurrentHashMap<>();
   private final Collection<Exception> failures = new ConcurrentLinkedQueue<>();
   private final List<Thread> threads = new ArrayList<>();
+  private final RingLog log;
   private volatile boolean closing;
 
   @FunctionalInterface
   private interface Round {
     void run() throws SQLException, XAException;
+  }
+
+  private HotRow(RingLog log) {
+    this.log = log;
   }
 
   static void createTables(Sql sql) throws SQLException {
@@ -69,7 +75,7 @@ final class HotRow {
   }
 
   static HotRow start(Database database, Random seeds) throws SQLException {
-    var load = new HotRow();
+    var load = new HotRow(database.attachment().onRing().log());
     for (int writer = 0; writer < WRITERS; writer++) {
       load.add(load.new Writer(database, writer, new Random(seeds.nextLong()))::write);
     }
@@ -167,21 +173,28 @@ final class HotRow {
       sql.commit().begin();
       if (changesNothing(sql, BUMP + " AND N <= ?", known)) {
         sql.commit();
-        claim(SEEN + " by an update that wrote nothing", COUNTER, known + 1);
+        claimByAbsence("an update that wrote nothing", COUNTER, known + 1);
       }
     }
     sql.begin().rollback();
   }
 
-  /**
-   * An older step does not count as a missing one. When its log fails, Derby empties the page cache
-   * under running queries, which can then read an old page from the disk.
-   */
   private void watchStepGo(Sql sql, int writer) throws SQLException {
     long step = claims.getOrDefault(new Claim("committed", writer), -1L);
     if (step >= 0
-        && sql.numbers("SELECT N FROM STEP WHERE WRITER = ? AND N <= ?", writer, step).isEmpty()) {
-      claim(SEEN + " by a missing row", writer, step + 1);
+        && sql.numbers("SELECT N FROM STEP WHERE WRITER = ? AND N = ?", writer, step).isEmpty()) {
+      claimByAbsence("a missing row", writer, step + 1);
+    }
+  }
+
+  /**
+   * When its log has failed, Derby drops the changed pages from its cache and lets running queries
+   * go on, which then read old pages from the disk. That can only lower a value, but it can hide
+   * any row. The log always stops before the pages go.
+   */
+  private void claimByAbsence(String what, int subject, long least) {
+    if (log.isRunning()) {
+      claim(SEEN + " by " + what, subject, least);
     }
   }
 

@@ -2,6 +2,7 @@ package io.nvlog.derby;
 
 import static io.nvlog.derby.Database.NO_DRAIN;
 import static io.nvlog.derby.Database.PAGE_CACHE;
+import static io.nvlog.derby.Database.SMALL_RING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nvlog.NvLog;
@@ -93,6 +94,29 @@ class LogFilesTest extends DerbyTest {
     db.crash();
     assertThat(db.logFiles().last()).isGreaterThanOrEqualTo(firstFile + 39);
     Bank.audit(db.onNvlog(), acknowledged);
+  }
+
+  @Test
+  void bootGoesOnInTheLastFileUnlessThatWasEndedOrTheStockLogHasWritten() throws Exception {
+    db.create(PAGE_CACHE, NO_DRAIN, SMALL_RING).createT().insert(1);
+    db.shutDown();
+    long file = db.logFiles().last();
+
+    db.onNvlog("nvlogCapacity=2m").insert(2).call("CHECKPOINT_DATABASE"); // its LSNs start again
+    assertThat(db.logFiles()).containsExactly(file);
+
+    db.logFactory().startNewLogFile(); // as a backup does, whose copy a restore would put back
+    db.crash();
+    db.onNvlog().insert(3).call("CHECKPOINT_DATABASE");
+    assertThat(db.logFiles()).containsExactly(file + 1);
+
+    db.onNvlog().begin().insert(4);
+    db.onNvlog().insert(5);
+    db.crash();
+    db.onNvlog().insert(6).call("CHECKPOINT_DATABASE"); // after the stock log's rollback
+    assertThat(db.logFiles().first()).isGreaterThan(file + 1);
+    db.crash();
+    db.onNvlog().assertT(1, 2, 3, 5, 6);
   }
 
   @Test

@@ -32,8 +32,7 @@ class StockBehaviourTest extends DerbyTest {
   @ValueSource(strings = {"page-cache", "file"})
   void interruptedThreadMayDrainAndKeepsItsFlag(String medium) throws Exception {
     Sql sql = db.create("nvlogMedium=" + medium, NO_DRAIN).createT();
-    db.shutDown();
-    sql = db.onNvlog(); // so that the first drain also creates a file
+    db.logFactory().startNewLogFile(); // so that the next drain also creates a file
     Sql rolledBack = db.onNvlog().begin().insert(2);
     sql.begin().insert(1);
 

@@ -21,6 +21,7 @@ import java.util.UUID;
 import org.apache.derby.iapi.services.monitor.Monitor;
 import org.apache.derby.shared.common.error.StandardException;
 import org.apache.derby.shared.common.reference.SQLState;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A database's use of its ring, from the handover to the shutdown. It keeps the three signs that
@@ -64,14 +65,25 @@ public final class Attachment {
             .unstarted(this::prepareForExit);
   }
 
-  /** Takes over where the stock log ends. The caller closes the ring if this fails. */
+  /**
+   * Takes over where the stock log ends. The caller closes the ring if this fails.
+   *
+   * @param last the closed mark of the last boot, if these are still the files that it speaks of
+   */
   public static Attachment start(
-      Site site, RingSettings settings, NvLog ring, LogIntervals intervals, OpenTransactions open)
+      Site site,
+      RingSettings settings,
+      NvLog ring,
+      LogIntervals intervals,
+      OpenTransactions open,
+      @Nullable Mark last)
       throws IOException, StandardException {
     site.stock().flushAll();
     long endInstant = site.stock().getFirstUnflushedInstantAsLong();
     long lsn = ring.endLsn();
-    FileMap map = FileMap.after(endInstant, lsn, intervals.logSwitch());
+    FileMap resumed =
+        last == null ? null : last.mapToResume(endInstant, lsn, intervals.logSwitch());
+    FileMap map = resumed != null ? resumed : FileMap.after(endInstant, lsn, intervals.logSwitch());
     var mark =
         new Mark(
             false,
@@ -86,6 +98,9 @@ public final class Attachment {
     var codec = RecordCodec.of(site.stock());
     var copier = RingCopier.open(ring, site.folder(), mark, codec, open);
     try {
+      if (resumed == null) {
+        copier.syncFiles(); // the stock log does not sync the folder
+      }
       var attachment = new Attachment(site, settings, ring, copier, codec, intervals);
       attachment.begin(settings);
       return attachment;
@@ -152,7 +167,7 @@ public final class Attachment {
         copier) {
       try {
         if (log.isRunning()) {
-          drainer.freeze();
+          drainer.freezer().freeze();
           site.properties().unguard();
           ring.checkpoint(copier.mark().lsn(), label.encode());
         }
@@ -173,7 +188,7 @@ public final class Attachment {
     }
     site.properties().store(settings.toAttributes());
     site.properties().guard();
-    drainer.thaw();
+    drainer.freezer().thaw();
     ring.checkpoint(lsn, label.withInUse(true).encode());
     try {
       Runtime.getRuntime().addShutdownHook(exitHook);

@@ -219,7 +219,8 @@ public final class RingBoot {
   private Attachment start(RingSettings settings, NvLog ring, OpenTransactions open)
       throws StandardException {
     try {
-      return Attachment.start(site, settings, ring, requireNonNull(intervals), open);
+      Mark last = history.restoring() ? null : mark;
+      return Attachment.start(site, settings, ring, requireNonNull(intervals), open, last);
     } catch (IOException | RuntimeException | Error e) {
       throw site.stock().markCorrupt(refusal(e));
     }

@@ -8,52 +8,26 @@ import io.nvlog.NvLog;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReentrantLock;
-import org.apache.derby.iapi.services.monitor.Monitor;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides when the ring is copied to the log files, and by whom. A background thread does it on a
  * timer. A thread that cannot go on without it does it itself, and is spared two hand-overs.
- *
- * <p>There are two locks, so that a rollback, which needs its records in the files but not on the
- * disk, does not wait for another thread's sync. Whoever takes both takes {@link #lock} first.
- *
- * <p>The first failure stops it for good, since a second sync could report success for lost data.
  */
 public final class Drainer {
   private static final long PERIOD_WITHOUT_LAG_NANOS = MILLISECONDS.toNanos(50);
 
-  /**
-   * Some five seconds' worth. Derby is at rest again within microseconds, unless a thread has lost
-   * its core or is stuck. A clock would also count the waits for a thaw or for a slow disk.
-   */
-  private static final int MAX_TRIES_FOR_REST = 20_000;
-
-  private static final long RETRY_NANOS = 200_000;
-
   private final NvLog ring;
   private final RingCopier copier;
+  private final DrainGate gate;
+  private final Freezer freezer;
   private volatile long maxLagNanos;
 
   /** Freeing costs the ring a sync, so it waits for this many bytes. */
   private final long freeingStep;
 
-  /** Held to sync, to write the mark and to free the ring. */
-  private final ReentrantLock lock = new ReentrantLock();
-
-  /** Held to write to the log files, and to freeze them. */
-  private final ReentrantLock copyLock = new ReentrantLock();
-
-  private final Condition thawedOrStopped = lock.newCondition();
   private volatile @Nullable Thread thread;
-
-  /** A drainer starts frozen, as its mark starts closed. */
-  private volatile boolean frozen = true;
-
-  private volatile @Nullable IOException stopReason;
 
   /** Every record inserted before this time is synced in the files. */
   private volatile long syncedAsOfNanos = System.nanoTime();
@@ -65,25 +39,11 @@ public final class Drainer {
 
   private final AtomicBoolean pageWritten = new AtomicBoolean();
 
-  @FunctionalInterface
-  private interface Work<T extends @Nullable Object> {
-    T run() throws IOException;
-  }
-
-  @FunctionalInterface
-  private interface Step {
-    void run() throws IOException;
-  }
-
-  /** Returns the mark once it has {@linkplain RingCopier#syncAtRest synced at rest}, or null. */
-  @FunctionalInterface
-  private interface Attempt {
-    @Nullable Mark make(boolean insist) throws IOException;
-  }
-
   public Drainer(NvLog ring, RingCopier copier, long maxLagMillis) {
     this.ring = ring;
     this.copier = copier;
+    gate = new DrainGate(() -> LockSupport.unpark(thread));
+    freezer = new Freezer(ring, copier, gate);
     maxLagNanos = MILLISECONDS.toNanos(maxLagMillis);
     freeingStep = ring.capacity() / 4;
     wakeLsn = copier.mark().lsn() + freeingStep;
@@ -96,6 +56,10 @@ public final class Drainer {
    */
   public void start(String name, Runnable afterFlush) {
     thread = Thread.ofPlatform().daemon().name(name).start(() -> drainInBackground(afterFlush));
+  }
+
+  public Freezer freezer() {
+    return freezer;
   }
 
   /** Called after every insert. Wakes the background thread well before the ring is full. */
@@ -112,7 +76,7 @@ public final class Drainer {
    */
   public void admit(long lsn) throws IOException {
     latestCommitLsn.setRelease(lsn);
-    if (frozen || stopReason != null || System.nanoTime() - syncedAsOfNanos >= maxLagNanos) {
+    if (!gate.isOpen() || System.nanoTime() - syncedAsOfNanos >= maxLagNanos) {
       syncTo(lsn + 1);
     }
   }
@@ -124,32 +88,25 @@ public final class Drainer {
 
   /** Returns once the mark covers the records below {@code lsn}: at once, if a freeze did that. */
   public void syncTo(long lsn) throws IOException {
-    whenThawedOrSynced(
-        lsn,
-        () -> {
-          if (copier.mark().lsn() < lsn) {
-            syncAll();
-          }
-          return null;
-        });
+    gate.whenThawedUnless(() -> copier.mark().lsn() >= lsn, this::syncAll);
   }
 
   /** Makes the records so far readable in the files, and returns the last one's instant, or 0. */
   public long copy() throws IOException {
     long endLsn = ring.endLsn();
     while (true) {
-      Long lastInstant = holding(copyLock, () -> frozen ? null : copier.copy(endLsn));
+      Long lastInstant = gate.copying(() -> gate.isFrozen() ? null : copier.copy(endLsn));
       if (lastInstant != null) {
         return lastInstant;
       }
-      whenThawed(() -> {});
+      gate.whenThawed(() -> {});
     }
   }
 
   /** For a writer that found the ring full. */
   public void makeRoom() throws IOException {
     long freedLsn = ring.checkpointLsn();
-    whenThawed(
+    gate.whenThawed(
         () -> {
           if (ring.checkpointLsn() == freedLsn) {
             syncAll();
@@ -160,51 +117,17 @@ public final class Drainer {
 
   /** For a writer whose epoch has ended or is ending, which happens under the lock. */
   public FileMap mapOf(long lsn, Epoch epochAtInsert) throws IOException {
-    return locked(() -> epochAtInsert.mapOf(lsn));
+    return gate.get(() -> epochAtInsert.mapOf(lsn));
   }
 
   /** Syncs too. A page that had to wait for that would keep its users waiting with it. */
   public RingCopier.LowWaterMarks lowWaterMarks() throws IOException {
-    return getWhenThawed(
+    return gate.getWhenThawed(
         () -> {
           // First, so that the sync covers the redo mark.
-          RingCopier.LowWaterMarks marks =
-              holding(copyLock, () -> copier.lowWaterMarks(ring.endLsn()));
+          RingCopier.LowWaterMarks marks = gate.copying(() -> copier.lowWaterMarks(ring.endLsn()));
           syncAll();
           return marks;
-        });
-  }
-
-  /** Ends the current log file at rest, and returns the instant at which it ends. */
-  public long endFile(int logSwitchInterval) throws IOException {
-    return atRest(
-            insist ->
-                getWhenThawed(
-                    () ->
-                        holding(copyLock, () -> copier.endFile(logSwitchInterval, insist))
-                            ? copier.mark()
-                            : null))
-        .endInstant();
-  }
-
-  /**
-   * Leaves the files complete and at rest, and the mark closed. They stay so, and no commit is
-   * acknowledged, until {@link #thaw}.
-   */
-  public void freeze() throws IOException {
-    atRest(
-        insist ->
-            locked(
-                () -> frozen || holding(copyLock, () -> tryFreeze(insist)) ? copier.mark() : null));
-  }
-
-  public void thaw() throws IOException {
-    locked(
-        () -> {
-          copier.setOpen(true);
-          frozen = false;
-          thawedOrStopped.signalAll();
-          return null;
         });
   }
 
@@ -216,25 +139,23 @@ public final class Drainer {
    */
   public void keepUp(byte[] ringState) throws IOException {
     maxLagNanos = 0; // first: a commit that misses this is below the end read next
-    locked(
+    gate.run(
         () -> {
-          if (!frozen) {
+          if (!gate.isFrozen()) {
             syncAll();
           }
           copier.markKeptUp();
           ring.checkpoint(copier.mark().lsn(), ringState);
-          return null;
         });
   }
 
   /** Gives the follower all that is written after the instant returned. */
   public long follow(LogFileWriter.Follower follower) throws IOException {
-    return locked(
+    return gate.get(
         () ->
-            holding(
-                copyLock,
+            gate.copying(
                 () -> {
-                  if (!frozen) {
+                  if (!gate.isFrozen()) {
                     syncAll();
                   }
                   copier.setFollower(follower);
@@ -242,13 +163,9 @@ public final class Drainer {
                 }));
   }
 
-  public boolean isFrozen() {
-    return frozen;
-  }
-
   /** Tells whether this thread is inside a drain, as a follower's callback is. */
   public boolean isDraining() {
-    return copyLock.isHeldByCurrentThread();
+    return gate.isCopying();
   }
 
   /** Returns an upper bound on the age of the oldest record that the files lack. */
@@ -259,53 +176,7 @@ public final class Drainer {
 
   /** Fails every call from now on. Nothing is written to the files once this has returned. */
   public void stop(IOException reason) {
-    lock.lock();
-    copyLock.lock();
-    try {
-      noteStop(reason);
-    } finally {
-      copyLock.unlock();
-      lock.unlock();
-    }
-  }
-
-  /** A thread with only the copy lock has nobody to wake, since the log is not frozen. */
-  private void noteStop(IOException reason) {
-    if (stopReason == null) {
-      stopReason = reason;
-    }
-    if (lock.isHeldByCurrentThread()) {
-      thawedOrStopped.signalAll();
-    }
-    LockSupport.unpark(thread);
-  }
-
-  /** The lock is free between attempts, as the thread that is waited for may need it. */
-  private static Mark atRest(Attempt attempt) throws IOException {
-    boolean interrupted = false;
-    try {
-      for (int tries = 1; ; tries++) {
-        Mark mark = attempt.make(tries >= MAX_TRIES_FOR_REST);
-        if (mark != null) {
-          return mark;
-        }
-        interrupted |= Thread.interrupted(); // or it would not park
-        LockSupport.parkNanos(RETRY_NANOS);
-      }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
-  }
-
-  private boolean tryFreeze(boolean insist) throws IOException {
-    frozen = true; // first: a commit that misses this is below the end read next
-    frozen = copier.syncAtRest(ring.endLsn(), insist);
-    if (frozen) {
-      copier.setOpen(false);
-    }
-    return frozen;
+    gate.stop(reason);
   }
 
   private void drainInBackground(Runnable afterFlush) {
@@ -316,7 +187,7 @@ public final class Drainer {
         Thread.interrupted(); // or it would never park again
         long commitLsn = latestCommitLsn.getAndSet(NvLog.NO_LSN);
         boolean flushed = pageWritten.getAndSet(false) || commitLsn != NvLog.NO_LSN;
-        whenThawed(() -> drainRound(commitLsn));
+        gate.whenThawed(() -> drainRound(commitLsn));
         if (flushed) {
           afterFlush.run();
         }
@@ -349,69 +220,12 @@ public final class Drainer {
 
   private void syncAll() throws IOException {
     long startNanos = System.nanoTime();
-    copier.sync(holding(copyLock, () -> copier.copied(ring.endLsn())));
+    copier.sync(gate.copying(() -> copier.copied(ring.endLsn())));
     syncedAsOfNanos = startNanos;
   }
 
   private void freeRing() throws IOException {
     copier.freeRing();
     wakeLsn = ring.checkpointLsn() + freeingStep;
-  }
-
-  private void whenThawed(Step step) throws IOException {
-    getWhenThawed(
-        () -> {
-          step.run();
-          return null;
-        });
-  }
-
-  private <T extends @Nullable Object> T getWhenThawed(Work<T> work) throws IOException {
-    return whenThawedOrSynced(Long.MAX_VALUE, work);
-  }
-
-  private <T extends @Nullable Object> T whenThawedOrSynced(long lsn, Work<T> work)
-      throws IOException {
-    lock.lock();
-    try {
-      while (frozen && stopReason == null && copier.mark().lsn() < lsn) {
-        thawedOrStopped.awaitUninterruptibly();
-      }
-      return locked(work);
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  private <T extends @Nullable Object> T locked(Work<T> work) throws IOException {
-    return holding(lock, work);
-  }
-
-  private <T extends @Nullable Object> T holding(ReentrantLock held, Work<T> work)
-      throws IOException {
-    held.lock();
-    try {
-      if (stopReason != null) {
-        throw new IOException(stopReason.getMessage(), stopReason);
-      }
-      return stopOnFailure(work);
-    } finally {
-      held.unlock();
-    }
-  }
-
-  /** An error counts too: whatever breaks off a copy leaves the writer in an unknown state. */
-  private <T extends @Nullable Object> T stopOnFailure(Work<T> work) throws IOException {
-    try {
-      return work.run();
-    } catch (IOException | RuntimeException | Error e) {
-      var failure = new IOException("nvlog cannot drain its ring to the log files: " + e, e);
-      boolean first = stopReason == null;
-      noteStop(failure);
-      if (first) {
-        Monitor.logThrowable(failure);
-      }
-      throw failure;
-    }
   }
 }

@@ -3,6 +3,7 @@ package io.nvlog.derby.internal.drain;
 import io.nvlog.derby.internal.workarounds.HalfAllocations;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far the log files are complete and synced, and where the rest is.
@@ -34,6 +35,23 @@ public record Mark(
   /** Tells whether a page may be written whose last change is at {@code instant}. */
   public boolean coversPageAt(long instant) {
     return instant < endInstant && !halfAllocations.containsValue(instant);
+  }
+
+  /**
+   * Returns a map that goes on in the same file, as after a thaw. That takes no new file and no
+   * sync. It is null if the files have grown since this mark, or the next record was to start one.
+   *
+   * @param filesEnd the instant at which the files end now
+   * @param nextLsn where the ring ends now; it may be another ring
+   */
+  public @Nullable FileMap mapToResume(long filesEnd, long nextLsn, int logSwitchInterval) {
+    boolean unchanged =
+        filesEnd == endInstant
+            && map.instantOf(lsn) == endInstant
+            && map.span() == FileMap.spanFor(logSwitchInterval);
+    return unchanged
+        ? new FileMap(map.startLsn() + nextLsn - lsn, map.firstFile(), map.span())
+        : null;
   }
 
   public Mark withOpen(boolean nowOpen) {

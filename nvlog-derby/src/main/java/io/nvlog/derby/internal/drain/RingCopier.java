@@ -74,12 +74,16 @@ public final class RingCopier implements Closeable {
       throws IOException, StandardException {
     LogFileWriter files = LogFileWriter.cutBackTo(mark.endInstant(), folder, codec.filler());
     try {
-      files.sync();
       return new RingCopier(ring, files, MarkFile.open(folder), mark, codec, transactions);
     } catch (IOException e) {
       files.close();
       throw e;
     }
+  }
+
+  /** Makes the files durable as they were found, unless an earlier mark vouches for that. */
+  public void syncFiles() throws IOException {
+    files.sync();
   }
 
   /** Returns the mark that is on stable storage. */

@@ -98,7 +98,7 @@ final class CheckpointSchedule implements Serviceable {
       transaction.commit();
     }
     if (FileMap.spanFor(intervals.logSwitch()) != copier.mark().map().span()) {
-      log.call(drainer -> drainer.endFile(intervals.logSwitch()));
+      log.call(drainer -> drainer.freezer().endFile(intervals.logSwitch()));
     }
   }
 }

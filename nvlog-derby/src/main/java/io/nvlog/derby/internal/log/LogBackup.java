@@ -50,7 +50,7 @@ final class LogBackup {
    *     such a backup keeps the guard
    */
   void end(File target, int logSwitchInterval, boolean archived) throws StandardException {
-    long endInstant = log.call(drainer -> drainer.endFile(logSwitchInterval));
+    long endInstant = log.call(drainer -> drainer.freezer().endFile(logSwitchInterval));
     for (long number = firstFile; number <= LogCounter.getLogFileNumber(endInstant); number++) {
       copy(folder.logFile(number), target);
     }

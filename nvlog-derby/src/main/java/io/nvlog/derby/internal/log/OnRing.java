@@ -100,7 +100,7 @@ public final class OnRing implements ActiveLog {
 
   @Override
   public void startNewLogFile() throws StandardException {
-    log.call(d -> d.endFile(schedule.logSwitchInterval()));
+    log.call(d -> d.freezer().endFile(schedule.logSwitchInterval()));
   }
 
   @Override
@@ -133,7 +133,7 @@ public final class OnRing implements ActiveLog {
   @Override
   public synchronized void freeze() throws StandardException {
     try {
-      drainer.freeze();
+      drainer.freezer().freeze();
       site.properties().unguard();
     } catch (IOException e) {
       throw log.cannotFlush(e);
@@ -143,9 +143,9 @@ public final class OnRing implements ActiveLog {
   @Override
   public synchronized void unfreeze() throws StandardException {
     try {
-      if (drainer.isFrozen() && log.isRunning()) {
+      if (drainer.freezer().isFrozen() && log.isRunning()) {
         site.properties().guard();
-        drainer.thaw();
+        drainer.freezer().thaw();
       }
     } catch (IOException e) {
       throw log.cannotFlush(e);

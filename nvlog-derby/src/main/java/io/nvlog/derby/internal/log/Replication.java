@@ -41,7 +41,7 @@ final class Replication {
   /** Ships what has been committed, as the stock log would have by now. */
   void stop() {
     wanted = false;
-    if (isMaster() && !drainer.isDraining() && !drainer.isFrozen()) {
+    if (isMaster() && !drainer.isDraining() && !drainer.freezer().isFrozen()) {
       try {
         drainer.copy();
       } catch (IOException e) {

@@ -124,7 +124,7 @@ public final class RingLog {
 
   /** If not, no freeze holds back a commit whose record is in the ring already. */
   boolean isFrozen() {
-    return drainer.isFrozen();
+    return drainer.freezer().isFrozen();
   }
 
   boolean survivesPowerLoss() {

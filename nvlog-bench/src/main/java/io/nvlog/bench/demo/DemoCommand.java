@@ -114,7 +114,7 @@ public final class DemoCommand implements Callable<Integer> {
         say("Racing five copies of it");
         race.run(Map.of(load, bank), new Pace(turn.multipliedBy(2L * rounds), rounds, turn));
         boolean passed = crashAndAudit(race.entrants(), bank);
-        printTables(race.entrants(), load, lineup.notes());
+        printTables(race.entrants(), load, lineup.notes(CONFIGURATIONS));
         say(passed ? "All checks passed." : "A CHECK FAILED: see above.");
         return passed ? 0 : 1;
       }

@@ -1,6 +1,7 @@
 package io.nvlog.bench.oltp;
 
 import io.nvlog.bench.oltp.csvimport.CsvImport;
+import io.nvlog.bench.oltp.restart.Restart;
 import io.nvlog.bench.oltp.singlerow.SingleRow;
 import io.nvlog.bench.oltp.tatp.Tatp;
 import io.nvlog.bench.oltp.tpcb.TpcB;
@@ -14,7 +15,8 @@ public enum Benchmark {
   TPC_C("TPC-C", TpcC.READ_PERCENT),
   /** TPC-B with one branch, whose row every transaction updates. */
   HOT_ROW("hot-row", 0),
-  IMPORT("import", 0);
+  IMPORT("import", 0),
+  RESTART("restart", 0);
 
   private final String label;
   private final int readPercent;
@@ -46,6 +48,7 @@ public enum Benchmark {
       case TPC_B -> new TpcB(units, rows(TpcB.STANDARD_ACCOUNTS_PER_BRANCH, fraction));
       case HOT_ROW -> new TpcB(1, rows(TpcB.STANDARD_ACCOUNTS_PER_BRANCH, scale));
       case IMPORT -> new CsvImport(rows(CsvImport.STANDARD_ROWS, scale));
+      case RESTART -> new Restart();
       case TATP -> new Tatp(rows(Tatp.STANDARD_SUBSCRIBERS, scale), reads);
       case TPC_C ->
           new TpcC(

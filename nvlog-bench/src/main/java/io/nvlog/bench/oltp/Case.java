@@ -17,6 +17,9 @@ public record Case(Benchmark benchmark, int clients, int readPercent) {
     if (benchmark == Benchmark.IMPORT && clients != 1) {
       throw new IllegalArgumentException("an import locks its table, so it has one client");
     }
+    if (benchmark == Benchmark.RESTART && clients != 1) {
+      throw new IllegalArgumentException("a restart ends every connection, so it has one client");
+    }
     if (readPercent < 0 || readPercent > 100) {
       throw new IllegalArgumentException(readPercent + "% reads: it must be from 0 to 100");
     }

@@ -6,12 +6,14 @@ import io.nvlog.bench.support.Scratch;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Runs a plan: for each workload it loads a database, races copies of it, and audits them. */
 public final class Comparison {
@@ -23,7 +25,11 @@ public final class Comparison {
   private final Plan plan;
   private final Prices prices;
   private final Consumer<String> progress;
-  private final List<Result> results = new ArrayList<>();
+  private final List<Result> ofEachStart = new ArrayList<>();
+
+  /** In which the JVMs start and warm up. It changes with each start. */
+  private final List<Configuration> order;
+
   private final List<String> problems = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();
 
@@ -31,6 +37,7 @@ public final class Comparison {
     this.plan = plan;
     this.prices = prices;
     this.progress = progress;
+    this.order = new ArrayList<>(plan.configurations());
   }
 
   /**
@@ -51,15 +58,20 @@ public final class Comparison {
         groups.stream().mapToLong(group -> first(group).estimatedBytes()).max().orElseThrow();
     long copy = tables + LOG_FILES_BYTES;
     try (Scratch onDisk = disk.scratch(copy * (plan.configurations().size() + 1));
-        Scratch inMemory = memory.scratch(nvramBytes(tables));
-        var engines = new Engines(onDisk.path(), plan.syncDelay())) {
-      for (Map<Case, Workload> group : groups) {
-        try (Scratch diskPart = Scratch.in(onDisk.path(), 0);
-            Scratch memoryPart = Scratch.in(inMemory.path(), 0)) {
-          compare(group, new Lineup(diskPart, memoryPart, memory.medium(), RING_MIB), engines);
+        Scratch inMemory = memory.scratch(nvramBytes(tables))) {
+      for (int start = 0; start < plan.pace().starts(); start++) {
+        try (var engines = new Engines(onDisk.path(), plan.syncDelay())) {
+          for (Map<Case, Workload> group : groups) {
+            try (Scratch diskPart = Scratch.in(onDisk.path(), 0);
+                Scratch memoryPart = Scratch.in(inMemory.path(), 0)) {
+              compare(group, new Lineup(diskPart, memoryPart, memory.medium(), RING_MIB), engines);
+            }
+          }
         }
+        Collections.rotate(order, -1);
       }
     }
+    List<Result> results = pooled();
     notes.add("The workloads are derived from their specifications; these are not TPC results.");
     if (plan.syncDelay().isPositive()) {
       notes.add("Every sync sleeps for %,d us first.".formatted(syncDelayMicros()));
@@ -75,7 +87,7 @@ public final class Comparison {
     String name = cases.keySet().iterator().next().benchmark().label();
     Consumer<String> say = step -> progress.accept(name + ": " + step);
     say.accept("loading");
-    try (var race = new Race(lineup.create(first(cases), plan.configurations()), engines, say)) {
+    try (var race = new Race(lineup.create(first(cases), order), engines, say)) {
       race.run(cases, plan.pace());
       race.sampleLogging(cases, plan.pace());
       say.accept("checking");
@@ -85,10 +97,24 @@ public final class Comparison {
         }
       }
       for (Case load : cases.keySet()) {
-        race.entrants().forEach(entrant -> results.add(entrant.result(load, prices)));
+        race.entrants().forEach(entrant -> ofEachStart.add(entrant.result(load, prices)));
       }
     }
-    notes.addAll(lineup.notes());
+    notes.addAll(lineup.notes(order));
+  }
+
+  /** Returns one result for each case and configuration, in the order of the first start. */
+  private List<Result> pooled() {
+    return ofEachStart.stream()
+        .collect(
+            Collectors.groupingBy(
+                result -> Map.entry(result.asCase(), result.configuration()),
+                LinkedHashMap::new,
+                Collectors.toList()))
+        .values()
+        .stream()
+        .map(Result::pooled)
+        .toList();
   }
 
   /** The cases of one benchmark share a database, so their workloads differ only in the mix. */

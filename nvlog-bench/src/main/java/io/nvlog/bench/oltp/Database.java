@@ -57,6 +57,11 @@ public record Database(Path folder, String attributes) {
     return files == null ? 0 : Arrays.stream(files).mapToLong(File::length).sum();
   }
 
+  /** Returns the folder of the database that a connection is to. */
+  public static String folderOf(Connection connection) throws SQLException {
+    return connection.getMetaData().getURL().replaceFirst("jdbc:derby:", "");
+  }
+
   /** Creates a stock database with the workload's tables, and shuts it down. */
   public static Database load(Path folder, Workload workload) throws SQLException {
     var database = new Database(folder, "");

@@ -29,6 +29,7 @@ public final class Driver {
   private final BitSet acknowledged = new BitSet();
   private final AtomicLong deadlocks = new AtomicLong();
   private final AtomicLong lockTimeouts = new AtomicLong();
+  private final AtomicLong preparingNanos = new AtomicLong();
   private volatile boolean failed;
 
   /** Makes a driver whose first transaction has the number {@code firstNumber}. */
@@ -66,7 +67,7 @@ public final class Driver {
     }
     return new Turn(
         latencyNanos,
-        System.nanoTime() - start,
+        System.nanoTime() - start - preparingNanos.getAndSet(0) / clients,
         compilingMillis() - compilingBefore,
         deadlocks.getAndSet(0),
         lockTimeouts.getAndSet(0));
@@ -86,12 +87,16 @@ public final class Driver {
       throws SQLException {
     Histogram nanos = Turn.newHistogram();
     var committed = new BitSet();
+    long preparing = 0;
     try (Connection connection = database.connect()) {
       try {
         Workload.Client client = workload.client(connection);
         do {
           int number = nextNumber.getAndIncrement();
+          long unprepared = System.nanoTime();
+          client.prepare(number);
           long start = System.nanoTime();
+          preparing += start - unprepared;
           boolean changed = transact(connection, client, number);
           nanos.recordValue(System.nanoTime() - start);
           if (changed) {
@@ -108,6 +113,7 @@ public final class Driver {
       failed = true;
       throw e;
     }
+    preparingNanos.addAndGet(preparing);
     synchronized (this) {
       acknowledged.or(committed);
     }

@@ -32,8 +32,11 @@ public final class Lineup {
     this.inMemory = probeOrFallBack(memory.path(), wanted);
   }
 
-  /** Says what the disk is, and what stands in for persistent memory. */
-  public List<String> notes() throws IOException {
+  /** Says what the disk is, and what stands in for persistent memory if any of these use it. */
+  public List<String> notes(List<Configuration> configurations) throws IOException {
+    if (configurations.stream().noneMatch(Configuration::commitsToNvram)) {
+      return List.of("The disk is %s.".formatted(disk.fileSystem()));
+    }
     String places =
         "The disk is %s, and the NVRAM mount is %s."
             .formatted(disk.fileSystem(), memory.fileSystem());

@@ -43,8 +43,8 @@ public final class OltpCommand extends Study {
       split = ",",
       converter = BenchmarkName.class,
       description = {
-        "Of single-row, tpc-b, tatp, tpc-c, hot-row (tpc-b on one branch) and import.",
-        "Default: the first four."
+        "Of single-row, tpc-b, tatp, tpc-c, hot-row (tpc-b on one branch), import and restart",
+        "(a shutdown and a boot). Default: the first four."
       })
   List<Benchmark> workloads = STANDARD_WORKLOADS;
 
@@ -56,7 +56,7 @@ public final class OltpCommand extends Study {
       description = {
         "Of stock-disk, stock-log-nvram, stock-all-nvram, nvlog, nvlog-disk and nvlog-disk-early"
             + " (with early lock release). Ratios are to the first.",
-        "Default: the three on the disk with hot-row, import or a slower sync; else the first four."
+        "Default: the three on the disk with hot-row, import, restart or a slower sync; else the first four."
       })
   List<Configuration> configurations = List.of();
 
@@ -114,6 +114,16 @@ public final class OltpCommand extends Study {
       description = "The length of a turn.")
   @Nullable Integer turnMillis;
 
+  @Option(
+      names = "--starts",
+      paramLabel = "N",
+      converter = Positive.class,
+      description = {
+        "Runs it all N times, in new JVMs and with another configuration first, and pools the turns.",
+        "One JVM can be a tenth faster than the next. Default: 1."
+      })
+  int starts = 1;
+
   @Mixin private final MemoryOptions memory = new MemoryOptions();
   @Mixin private final DiskOption disk = new DiskOption();
   @Mixin private final PriceOptions prices = new PriceOptions();
@@ -151,7 +161,8 @@ public final class OltpCommand extends Study {
         new Pace(
             warmUpMillis == null ? pace.warmUp() : Duration.ofMillis(warmUpMillis),
             rounds == null ? pace.rounds() : rounds,
-            turnMillis == null ? pace.turn() : Duration.ofMillis(turnMillis)),
+            turnMillis == null ? pace.turn() : Duration.ofMillis(turnMillis),
+            starts),
         Duration.ofNanos(1000L * syncDelayMicros));
   }
 

@@ -60,11 +60,11 @@ public record Plan(
         Duration.ZERO);
   }
 
-  /** Returns a benchmark's cases, also for the two that only run when they are named. */
+  /** Returns a benchmark's cases, also for those that only run when they are named. */
   List<Case> casesOf(Benchmark benchmark) {
     return switch (benchmark) {
       case HOT_ROW -> Stream.of(1, 8, 32).map(clients -> new Case(benchmark, clients)).toList();
-      case IMPORT -> List.of(new Case(benchmark, 1));
+      case IMPORT, RESTART -> List.of(new Case(benchmark, 1));
       default -> cases.stream().filter(load -> load.benchmark() == benchmark).toList();
     };
   }

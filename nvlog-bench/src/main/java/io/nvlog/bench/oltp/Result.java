@@ -1,6 +1,7 @@
 package io.nvlog.bench.oltp;
 
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /**
  * How one configuration did in one case.
@@ -38,6 +39,27 @@ public record Result(
     rounds = List.copyOf(rounds);
   }
 
+  /** Joins the rounds of one case's starts, adds their counts, and takes the mean of the rest. */
+  static Result pooled(List<Result> starts) {
+    Result first = starts.getFirst();
+    return new Result(
+        first.benchmark,
+        first.clients,
+        first.readPercent,
+        first.configuration,
+        mean(starts, Result::transactionsPerSecond),
+        starts.stream().flatMap(start -> start.rounds.stream()).toList(),
+        mean(starts, Result::p50Micros),
+        mean(starts, Result::p99Micros),
+        mean(starts, Result::p999Micros),
+        mean(starts, Result::loggingShare),
+        mean(starts, Result::compilingShare),
+        starts.stream().mapToLong(Result::deadlocks).sum(),
+        starts.stream().mapToLong(Result::lockTimeouts).sum(),
+        first.footprint,
+        first.dollars);
+  }
+
   /** Returns the case that was run. */
   public Case asCase() {
     return new Case(benchmark, clients, readPercent);
@@ -49,8 +71,8 @@ public record Result(
    * and leaves out how much one start of a JVM differs from the next.
    */
   public double ratioError(Result base) {
-    double mean = mean(rounds);
-    double baseMean = mean(base.rounds);
+    double mean = mean(rounds, Double::doubleValue);
+    double baseMean = mean(base.rounds, Double::doubleValue);
     double squares = 0;
     for (int i = 0; i < rounds.size(); i++) {
       squares += Math.pow(rounds.get(i) / mean - base.rounds.get(i) / baseMean, 2);
@@ -63,7 +85,7 @@ public record Result(
     return transactionsPerSecond / dollars;
   }
 
-  private static double mean(List<Double> values) {
-    return values.stream().mapToDouble(Double::doubleValue).average().orElseThrow();
+  private static <T> double mean(List<T> values, ToDoubleFunction<T> figure) {
+    return values.stream().mapToDouble(figure).average().orElseThrow();
   }
 }

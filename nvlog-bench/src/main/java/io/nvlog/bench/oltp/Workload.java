@@ -17,6 +17,9 @@ public interface Workload extends ClientFactory, Auditor {
   /** Runs transactions on one connection. */
   @FunctionalInterface
   interface Client {
+    /** Does what comes before a transaction, and is not timed. */
+    default void prepare(int number) throws SQLException {}
+
     /** Runs one transaction to its end, and tells whether it committed a change. */
     boolean execute(int number) throws SQLException;
   }

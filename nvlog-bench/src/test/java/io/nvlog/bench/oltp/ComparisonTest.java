@@ -121,6 +121,7 @@ final class ComparisonTest {
           --clients=100000      | 100000 clients: there must be from 1 to
           --configurations=nvlog --sync-delay-micros=1 | would slow the NVRAM mount
           --workloads=import --clients=2 | it has one client
+          --workloads=restart --clients=2 | it has one client
           --nvram-price=-1      | -1.0 for NVRAM
           """)
   void aBadOptionIsRefusedWithItsReason(String options, String reason) {

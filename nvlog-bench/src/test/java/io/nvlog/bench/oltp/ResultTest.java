@@ -19,6 +19,12 @@ final class ResultTest {
     assertThat(result(90.0).ratioError(result(50.0))).isNaN();
   }
 
+  @Test
+  void startsArePooledInOrderSoThatRoundsStayPaired() {
+    assertThat(Result.pooled(List.of(result(1.0, 2.0), result(3.0))).rounds())
+        .containsExactly(1.0, 2.0, 3.0);
+  }
+
   private static Result result(Double... rounds) {
     var none = new Footprint(0, 0, 0);
     return new Result(

@@ -1,5 +1,6 @@
 package io.nvlog.bench.oltp.csvimport;
 
+import io.nvlog.bench.oltp.Database;
 import io.nvlog.bench.oltp.Dice;
 import io.nvlog.bench.oltp.Sql;
 import io.nvlog.bench.oltp.Workload;
@@ -32,7 +33,7 @@ public record CsvImport(int rows) implements Workload {
   /** Writes the file beside the database, and keeps its path in a table for the copies. */
   @Override
   public void load(Connection connection) throws SQLException {
-    Path file = Path.of(connection.getMetaData().getURL().replaceFirst("jdbc:derby:", "") + ".csv");
+    Path file = Path.of(Database.folderOf(connection) + ".csv");
     try (Writer out = Files.newBufferedWriter(file)) {
       var dice = new Dice(0);
       for (int id = 1; id <= rows; id++) {

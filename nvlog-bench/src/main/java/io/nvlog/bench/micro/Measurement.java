@@ -45,7 +45,7 @@ public final class Measurement {
 
   Series series() {
     List<Double> rates = turns.stream().map(Turn::perSecond).toList();
-    return new Series(load, job.label(), job.role(), rates, nanosAt(99.9));
+    return new Series(load, job.label(), job.role(), rates, nanosAt(99), nanosAt(99.9));
   }
 
   /** Returns the bytes of log for a commit, or 0 if the contender does not say. */

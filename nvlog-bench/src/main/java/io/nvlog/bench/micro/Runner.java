@@ -139,8 +139,10 @@ final class Runner {
 
   private void warmUp() throws IOException, InterruptedException {
     int threads = job.load().threads();
-    if (threads > 1 && !job.contender().syncsDisk()) {
-      warmUp(1); // the compilers would otherwise queue for a core behind all the writers
+    // The compilers would otherwise queue for a core behind all the writers. It takes two of them
+    // to reach the branches for contention, and the first of those has the code compiled again.
+    for (int few = 1; few < Math.min(threads, 3) && !job.contender().syncsDisk(); few++) {
+      warmUp(few);
     }
     warmUp(threads);
     crew.times().reset();

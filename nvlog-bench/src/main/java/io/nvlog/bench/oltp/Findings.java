@@ -39,7 +39,13 @@ public record Findings(List<Result> results, List<String> problems, List<String>
             + (result.clients() == 1 ? ", 1 client" : ", " + result.clients() + " clients");
     Configuration log = result.configuration();
     Role role = log.usesNvlog() ? Role.NVLOG : Role.PEER;
-    return new Series(load, log.label(), role, result.rounds(), result.p999Micros() * 1e3);
+    return new Series(
+        load,
+        log.label(),
+        role,
+        result.rounds(),
+        result.p99Micros() * 1e3,
+        result.p999Micros() * 1e3);
   }
 
   /** Returns one result, if the plan had it. */

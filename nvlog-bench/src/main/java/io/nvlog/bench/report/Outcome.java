@@ -35,10 +35,10 @@ public record Outcome(
 
   /** Returns its tables as the manual shows them, with their conditions and their commands. */
   String markdown() {
-    String tables =
-        figures.series().isEmpty()
-            ? figures.tables()
-            : pivot().markdown(part.name().startsWith("DERBY") ? "transactions" : "commits");
+    String unit = part.name().startsWith("DERBY") ? "transactions" : "commits";
+    // A virtual disk's pauses can decide p99.9 for every log alike.
+    boolean withP99 = part == Part.FILE || part == Part.VIRTUAL;
+    String tables = figures.series().isEmpty() ? figures.tables() : pivot().markdown(unit, withP99);
     return tables
         + String.join("\n", smallPrint())
         + commands.stream().collect(Collectors.joining("\nbench ", "\n\n```sh\nbench ", "\n```\n"));

@@ -55,11 +55,15 @@ public record Pivot(List<Series> all) {
   }
 
   /** Returns a table of the rates, and one of nvlog's ratios to what it is judged against. */
-  String markdown(String unit) {
+  String markdown(String unit, boolean withP99) {
+    var tails = new LinkedHashMap<String, Map<String, String>>();
     var rates = new LinkedHashMap<String, Map<String, String>>();
     var ratios = new LinkedHashMap<String, Map<String, String>>();
     for (Series series : all.stream().sorted(Comparator.comparing(Series::role)).toList()) {
       rates.computeIfAbsent(series.log(), _ -> new HashMap<>()).put(column(series), cell(series));
+      tails
+          .computeIfAbsent(series.log(), _ -> new HashMap<>())
+          .put(column(series), duration(series.p99()));
       for (Series rival : rivals(series)) {
         boolean fastest = rival.equals(fastestPeer(series).orElse(null));
         if (fastest || rival.role() == Role.RELEASE || rival.role() == Role.FLOOR) {
@@ -73,6 +77,7 @@ public record Pivot(List<Series> all) {
     boolean named = columns().size() == 1 || commonTerms().isEmpty();
     return table(unit + " a second (p99.9)", rates)
         + table("ratio (middle half of the turns)", ratios)
+        + (withP99 ? table("99th percentile", tails) : "")
         + (named ? "" : "In every column: " + String.join(", ", commonTerms()) + ".\n");
   }
 

@@ -8,9 +8,11 @@ import java.util.Locale;
  *
  * @param load terms that are separated by a comma and a space, such as "8 threads, 256 B"
  * @param turns the commits a second in each turn, by all threads together
- * @param p999 the 99.9th percentile of a commit's time, in nanoseconds
+ * @param p99 the 99th percentile of a commit's time, in nanoseconds
+ * @param p999 the 99.9th
  */
-public record Series(String load, String log, Role role, List<Double> turns, double p999) {
+public record Series(
+    String load, String log, Role role, List<Double> turns, double p99, double p999) {
 
   /** Why a log is in a comparison. Tables have their rows in this order. */
   public enum Role {

@@ -71,6 +71,7 @@ final class ReportTest {
             ">= 1.5 | 1.20x (1.20-1.20) | 300 ns / 300 ns | **no**",
             ">= 1.5 | 12.00x (12.00-12.00) | 300 ns / 300 ns | yes");
     assertThat(outcome(Part.FILE).markdown())
+        .containsPattern("RocksDB +\\|( +200 ns \\|){4}")
         .containsPattern("nvlog FILE / the fastest peer +\\|( +1.20x \\(1.20-1.20\\) \\|){4}");
   }
 
@@ -100,8 +101,8 @@ final class ReportTest {
 
   @Test
   void aRatioIgnoresADriftAndOneDisturbedTurn() {
-    var ours = new Series("", "", Role.NVLOG, List.of(200.0, 20.0, 1.0, 400.0, 600.0), 0);
-    var theirs = new Series("", "", Role.PEER, List.of(100.0, 10.0, 100.0, 200.0, 200.0), 0);
+    var ours = new Series("", "", Role.NVLOG, List.of(200.0, 20.0, 1.0, 400.0, 600.0), 0, 0);
+    var theirs = new Series("", "", Role.PEER, List.of(100.0, 10.0, 100.0, 200.0, 200.0), 0, 0);
     assertThat(ours.over(theirs)).hasToString("2.00x (2.00-2.00)");
   }
 
@@ -210,7 +211,7 @@ final class ReportTest {
         for (Job job : heat.jobs()) {
           List<Double> turns = List.of(rate.applyAsDouble(job));
           if (turns.getFirst() > 0) {
-            figures.series().add(new Series(heat.name(), job.label(), job.role(), turns, 300));
+            figures.series().add(new Series(heat.name(), job.label(), job.role(), turns, 200, 300));
           }
         }
       }

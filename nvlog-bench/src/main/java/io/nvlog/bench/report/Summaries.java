@@ -21,6 +21,7 @@ final class Summaries {
       List.of(
           new Headline("1 thread", Part.FILE, "1 thread"),
           new Headline("32 threads", Part.FILE, "32 threads"),
+          new Headline("256 threads", Part.FILE, "256 threads"),
           new Headline("256 virtual threads", Part.VIRTUAL, "256 virtual threads"),
           new Headline("Derby, 1 client", Part.DERBY_HOT_ROW, "1 client"),
           new Headline("Derby, 8 clients on one row", Part.DERBY_HOT_ROW, "8 clients"));

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,8 @@ final class WriteUp {
     outcomes.forEach((part, outcome) -> blocks.put(part.toString(), block(outcome)));
     blocks.put("goals", Goals.judge(outcomes.values()).markdown());
     var published = new EnumMap<>(outcomes);
-    if (published.keySet().containsAll(Part.published())) { // or it would leave losses out
+    // With fewer parts, the list would leave out losses that the same page shows.
+    if (published.keySet().containsAll(EnumSet.range(Part.FILE, Part.TRANSACTIONS))) {
       published.keySet().retainAll(Part.published());
       blocks.put("losses", Summaries.losses(published.values()).toString());
     }

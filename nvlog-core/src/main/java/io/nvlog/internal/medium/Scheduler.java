@@ -28,6 +28,11 @@ public interface Scheduler {
     backOff(0);
   }
 
+  /** Returns how many threads can run at one time. */
+  default int cpus() {
+    return 1;
+  }
+
   /** As {@link System#nanoTime()}. */
   long nanoTime();
 

@@ -72,6 +72,11 @@ final class SystemScheduler implements Scheduler {
   }
 
   @Override
+  public int cpus() {
+    return Runtime.getRuntime().availableProcessors();
+  }
+
+  @Override
   public long nanoTime() {
     return System.nanoTime();
   }

@@ -18,8 +18,8 @@ final class SyncQueue {
   /** A leader spins while it gathers, which a slow disk must not prolong. */
   private static final long MAX_GATHER_NANOS = 1_000_000;
 
-  /** After a group was too slow to gather, so many syncs go by before the next try. */
-  private static final int SYNCS_WITHOUT_GATHERING = 16;
+  /** After groups were too slow to gather, so many syncs go by before the next try. */
+  private static final int SYNCS_WITHOUT_GATHERING = 64;
 
   /**
    * A virtual thread keeps its carrier through a sync, so it leads only if syncs are this quick.
@@ -38,13 +38,13 @@ final class SyncQueue {
   private final Worker worker;
   private final AtomicBoolean hasLeader = new AtomicBoolean();
 
+  private final Tactic gathering = new Tactic(SYNCS_WITHOUT_GATHERING);
   private volatile boolean virtualThreadsLead;
 
   // Passed from leader to leader.
   private int lastGroup;
   private long lastSyncEndNanos;
   private long usualSyncNanos;
-  private int syncsUntilGathering;
 
   /** The work that a group shares. */
   @FunctionalInterface
@@ -118,7 +118,7 @@ final class SyncQueue {
   }
 
   private void syncForGroup() throws IOException {
-    gather();
+    gathering.endRound(gathering.isInUse() && !gather());
     long stableLsn = watermarks.stable();
     long wantedLsn = waiters.lowestWantedAbove(stableLsn);
     if (wantedLsn > stableLsn) {
@@ -134,27 +134,29 @@ final class SyncQueue {
    * Busy writers would settle into two groups that take turns, each waiting out the other's sync.
    * So this gives those whom the last sync released a moment to come back. That pays only if they
    * all come in less time than a sync takes. A lone writer waits for nobody.
+   *
+   * @return false if they were still coming when that time was up
    */
-  private void gather() {
-    if (syncsUntilGathering > 0) {
-      syncsUntilGathering--;
-      return;
-    }
+  private boolean gather() {
     long patienceNanos = Math.min(usualSyncNanos, MAX_GATHER_NANOS);
     long newsNanos = lastSyncEndNanos;
-    for (int back = 0; waiters.arrivals() < lastGroup; scheduler.giveWay()) {
+    for (int back = 0; waiters.arrivals() < lastGroup; ) {
       long now = scheduler.nanoTime();
       if (now - lastSyncEndNanos >= patienceNanos) {
-        syncsUntilGathering = back > 0 ? SYNCS_WITHOUT_GATHERING : 0;
-        return;
+        return back == 0;
       }
       if (waiters.arrivals() > back) {
         back = waiters.arrivals();
         newsNanos = now;
       } else if (now - newsNanos >= patienceNanos / 2) {
-        return; // the rest have other things to do
+        break; // the rest have other things to do
+      }
+      scheduler.giveWay();
+      if (scheduler.nanoTime() - now >= MAX_GATHER_NANOS) {
+        return false; // the CPU went to a thread that kept it
       }
     }
+    return true;
   }
 
   /** Ends the background job of a log that has stopped. */

@@ -13,12 +13,16 @@ import org.jspecify.annotations.Nullable;
  * takes them from there, and releases those that its sync has covered.
  *
  * <p>Waking a group takes about as long as a sync. So the leader wakes one waiter, its
- * <em>deputy</em>, which wakes the rest while the next sync runs.
+ * <em>deputy</em>, which wakes the rest while the next sync runs. A deputy with many to wake shares
+ * them between two more, since it may lose its CPU to any thread that it has woken.
  */
 final class Waiters {
   private static final int POOL_SIZE = 4096;
 
+  private static final int MAX_WAKES_PER_DEPUTY = 8;
+
   private final Scheduler scheduler;
+  private final Crowd crowd;
   private final AtomicReference<@Nullable Waiter> top = new AtomicReference<>();
 
   /** By thread id, so that a wait allocates only if two threads meet in one slot. */
@@ -31,6 +35,11 @@ final class Waiters {
   static final class Waiter {
     private final AtomicBoolean inUse = new AtomicBoolean();
     private volatile boolean released;
+    private volatile boolean sleeps;
+
+    /** Whether it has proved that its stack is large enough for a deputy. */
+    private boolean canDeputize;
+
     private @Nullable Thread thread;
     private long lsn;
 
@@ -48,6 +57,7 @@ final class Waiters {
 
   Waiters(Scheduler scheduler) {
     this.scheduler = scheduler;
+    this.crowd = new Crowd(scheduler);
   }
 
   /** Adds the calling thread, which waits for all below an LSN. */
@@ -56,11 +66,13 @@ final class Waiters {
     waiter.thread = Thread.currentThread();
     waiter.lsn = lsn;
     waiter.released = false;
+    waiter.sleeps = false;
     while (true) {
       Waiter below = top.get();
       if (below == null) {
-        StackRoom.prove(); // only the first leads, or becomes a deputy
+        StackRoom.prove(); // only the first may have to lead
       }
+      waiter.canDeputize = below == null;
       waiter.next = below;
       waiter.depth = below == null ? 1 : Math.max(1, below.depth) + 1;
       if (top.compareAndSet(below, waiter)) {
@@ -79,15 +91,40 @@ final class Waiters {
     return waiter;
   }
 
-  /** Parks until a leader or a deputy has released the waiter, and then does a deputy's work. */
+  /** Waits until a leader or a deputy has released the waiter, and then does a deputy's work. */
   void awaitRelease(Waiter waiter) {
-    while (!waiter.released) {
-      scheduler.parkUninterruptibly(Long.MAX_VALUE);
+    if (waiter.released || Thread.currentThread().isVirtual()) {
+      sleep(waiter);
+    } else {
+      waitInCrowd(waiter);
     }
-    wakeEach(waiter.next);
+    deputize(waiter.next);
     waiter.thread = null;
     waiter.next = null;
     waiter.inUse.lazySet(false);
+  }
+
+  private void waitInCrowd(Waiter waiter) {
+    int yieldsLeft = crowd.join();
+    try {
+      while (yieldsLeft > 0 && !waiter.released) {
+        yieldsLeft = crowd.giveWay() ? yieldsLeft - 1 : 0;
+      }
+      if (!waiter.released && !waiter.canDeputize) {
+        StackRoom.prove(); // if this throws, nobody depends on the waiter yet
+        waiter.canDeputize = true;
+      }
+      sleep(waiter);
+    } finally {
+      crowd.leave();
+    }
+  }
+
+  private void sleep(Waiter waiter) {
+    waiter.sleeps = true;
+    while (!waiter.released) {
+      scheduler.parkUninterruptibly(Long.MAX_VALUE);
+    }
   }
 
   /** Tells whether nobody waits. */
@@ -143,21 +180,43 @@ final class Waiters {
       if (requireNonNull(waiter.thread).isVirtual()) {
         waiter.next = virtual;
         virtual = waiter;
-      } else {
+      } else if (waiter.sleeps || Thread.currentThread().equals(waiter.thread)) {
         waiter.next = platform;
         platform = waiter;
+      } else {
+        waiter.next = null;
+        wake(waiter);
       }
     }
     taken = kept;
+    crowd.endRound();
     wakeThroughDeputy(platform);
     wakeThroughDeputy(virtual);
     return count;
   }
 
+  private void deputize(@Nullable Waiter list) {
+    int count = 0;
+    Waiter middle = list;
+    for (Waiter waiter = list; waiter != null; waiter = waiter.next) {
+      if (++count % 2 == 0) {
+        middle = requireNonNull(middle).next;
+      }
+    }
+    if (count <= MAX_WAKES_PER_DEPUTY) {
+      wakeEach(list);
+      return;
+    }
+    Waiter secondHalf = requireNonNull(middle).next;
+    middle.next = null;
+    wakeThroughDeputy(list);
+    wakeThroughDeputy(secondHalf);
+  }
+
   private void wakeThroughDeputy(@Nullable Waiter list) {
     Waiter before = null;
     Waiter deputy = list;
-    while (deputy != null && !deputy.isFirst()) {
+    while (deputy != null && !deputy.canDeputize) {
       before = deputy;
       deputy = deputy.next;
     }
@@ -180,11 +239,11 @@ final class Waiters {
     }
   }
 
-  /** Once it is released, the waiter may be in use again. */
+  /** Once it is released, the waiter may be in use again, which at worst wakes a thread in vain. */
   private void wake(Waiter waiter) {
     Thread thread = requireNonNull(waiter.thread);
     waiter.released = true;
-    if (!thread.equals(Thread.currentThread())) {
+    if (waiter.sleeps) {
       scheduler.unpark(thread);
     }
   }

@@ -1,5 +1,7 @@
 package io.nvlog.sim;
 
+import io.nvlog.internal.medium.Notes;
+
 import io.nvlog.Durability;
 import io.nvlog.Medium;
 import io.nvlog.internal.medium.Device;
@@ -110,10 +112,14 @@ final class SimDevice implements Device {
         });
   }
 
-  /** It takes no step, as a kill just before it differs only in what another thread does next. */
   @Override
-  public void note(long offset, long value) {
-    Objects.checkFromIndexSize(offset, Long.BYTES, size());
+  public Notes notes(long offset, int length) {
+    Objects.checkFromIndexSize(offset, length, size());
+    return (at, value) -> note(offset + Objects.checkFromIndexSize(at, Long.BYTES, length), value);
+  }
+
+  /** It takes no step, as a kill just before it differs only in what another thread does next. */
+  private void note(long offset, long value) {
     machine.mayPreempt();
     checkOpen();
     machine.change(() -> file.note(offset, value));

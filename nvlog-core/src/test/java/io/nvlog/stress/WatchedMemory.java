@@ -1,5 +1,7 @@
 package io.nvlog.stress;
 
+import io.nvlog.internal.medium.Notes;
+
 import static io.nvlog.internal.format.Frame.LINE;
 import static io.nvlog.internal.format.SuperblockLayout.COPY_LENGTH;
 import static io.nvlog.internal.format.SuperblockLayout.HEADER_LENGTH;
@@ -104,7 +106,7 @@ final class WatchedMemory implements Device {
   }
 
   @Override
-  public void note(long offset, long value) {
+  public Notes notes(long offset, int length) {
     throw new UnsupportedOperationException("no race runs on a medium that keeps claims");
   }
 

@@ -1,5 +1,7 @@
 package io.nvlog.internal.format;
 
+import io.nvlog.internal.medium.Notes;
+
 import io.nvlog.LsnRange;
 import io.nvlog.internal.medium.Device;
 import java.util.ArrayList;
@@ -29,9 +31,13 @@ public record ClaimPage(List<LsnRange> claims, long reachedLsn) {
   /** How many writers can hold a claim at one time. */
   public static final int SLOTS = 256;
 
-  /** Where a slot has the claim's end. Its first LSN is at 0. */
+  /** Where a slot has the claim's first LSN. */
+  public static final int FROM = 0;
+
+  /** Where a slot has the claim's end. */
   public static final int END = Long.BYTES;
 
+  private static final int SLOT_LENGTH = 2 * Long.BYTES;
   private static final int LINES = LENGTH / Frame.LINE;
 
   /** Returns where the page is in the file of a ring of this size. */
@@ -39,16 +45,21 @@ public record ClaimPage(List<LsnRange> claims, long reachedLsn) {
     return SuperblockLayout.HEADER_LENGTH + capacity;
   }
 
+  /** Returns a slot of the page of a ring of this size. */
+  public static Notes slot(Device device, long capacity, int slot) {
+    return device.notes(offsetInFile(capacity) + offsetOfSlot(slot), SLOT_LENGTH);
+  }
+
   /** Returns where a slot is in the page. */
   public static int offsetOfSlot(int slot) {
-    return (slot & (LINES - 1)) * Frame.LINE + slot / LINES * 2 * Long.BYTES;
+    return (slot & (LINES - 1)) * Frame.LINE + slot / LINES * SLOT_LENGTH;
   }
 
   /** Leaves an empty claim where a run starts, so that a page which lacks it is known to be old. */
   public static void noteStart(Device device, long capacity, long lsn) {
-    long offset = offsetInFile(capacity) + offsetOfSlot(SLOTS - 1);
-    device.note(offset, lsn);
-    device.note(offset + END, lsn);
+    Notes slot = slot(device, capacity, SLOTS - 1);
+    slot.put(FROM, lsn);
+    slot.put(END, lsn);
   }
 
   /** Reads a page. No frame passes the limit, so a slot that does is damaged, and is ignored. */

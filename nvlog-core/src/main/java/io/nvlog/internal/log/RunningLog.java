@@ -34,7 +34,7 @@ final class RunningLog implements Closeable {
   final RunOptions options;
   final Host host;
   final Status status;
-  final Lanes lanes = new Lanes();
+  final Lanes lanes;
   final End end;
   final Space space;
   final Limit limit;
@@ -74,12 +74,13 @@ final class RunningLog implements Closeable {
     this.space = new Space(end, block.capacity(), block.ringStart());
     this.limit = new Limit(superblocks, space, end);
     this.backpressure = new Backpressure(space, superblocks, status, scheduler, timeoutNanos);
+    var claims = new Claims(opened.claimDevice(), block.capacity(), scheduler);
+    this.lanes = new Lanes(claims);
     this.watermarks = new Watermarks(end, lanes, status);
     var parts = new Parts(opened.ring(), lanes, watermarks, status, host);
     this.persistence = Persistence.of(parts, block.run().atHole());
     this.waitingReaders = new WaitingReaders(persistence, end, status, scheduler);
     this.reader = new Reader(opened, watermarks, persistence);
-    var claims = new Claims(opened.claimDevice(), block.capacity(), scheduler);
     var reservations = new Reservations(end, space, limit, backpressure, claims, status);
     var appender =
         new Appender(opened.ring().layout(), reservations, watermarks, persistence, status);

@@ -32,12 +32,8 @@ public interface Device extends Contents {
    */
   void raise(long offset, long value) throws IOException;
 
-  /**
-   * Stores an aligned little-endian word in the page cache, after this thread's earlier stores. It
-   * outlives the process, and nothing makes it stable. Not for {@link Medium#FILE}. It may race
-   * with {@link #close}.
-   */
-  void note(long offset, long value);
+  /** Returns a part of the file to keep notes in. Not for {@link Medium#FILE}. */
+  Notes notes(long offset, int length);
 
   /**
    * Waits until this thread's stores are in memory, and visible to other threads. It covers one

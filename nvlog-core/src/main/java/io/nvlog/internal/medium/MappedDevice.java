@@ -89,8 +89,8 @@ abstract sealed class MappedDevice implements Device
   }
 
   @Override
-  public final void note(long offset, long value) {
-    mapped.putWord(offset, value);
+  public final Notes notes(long offset, int length) {
+    return mapped.notes(offset, length);
   }
 
   @Override

@@ -193,6 +193,12 @@ final class MappedFile implements Closeable {
     WORD.setRelease(segment, offset, value);
   }
 
+  /** With a slice of their own and constant offsets, a store compiles to few instructions. */
+  Notes notes(long offset, int length) {
+    MemorySegment words = segment.asSlice(offset, length);
+    return (at, value) -> WORD.setRelease(words, (long) at, value);
+  }
+
   void raise(long offset, long value) {
     long seen = word(offset);
     while (seen < value && !WORD.compareAndSet(segment, offset, seen, value)) {

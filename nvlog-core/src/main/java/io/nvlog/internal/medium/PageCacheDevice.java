@@ -1,5 +1,9 @@
 package io.nvlog.internal.medium;
 
+import java.lang.foreign.ValueLayout;
+
+import java.lang.foreign.MemorySegment;
+
 import io.nvlog.Medium;
 
 /** Plain stores to the mapping, and msync. */
@@ -7,13 +11,16 @@ final class PageCacheDevice extends MappedDevice {
   /** A loop of this many rounds is one that no compiler can count, so it keeps its safepoint. */
   private volatile int one = 1;
 
+  private final MemorySegment segment;
+
   PageCacheDevice(MappedFile mapped, Backing backing) {
     super(mapped, Medium.PAGE_CACHE, backing);
+    this.segment = mapped.segment();
   }
 
   @Override
   public void store(long offset, byte[] source, int from, int length) {
-    mapped.store(offset, source, from, length);
+    MemorySegment.copy(source, from, segment, ValueLayout.JAVA_BYTE, offset, length);
     for (int round = 0; round < one; round++) {
       // If the disk has no block for a page, compiled code skips the store, and throws at its next
       // safepoint. That has to be here, before the caller counts the bytes as stored.

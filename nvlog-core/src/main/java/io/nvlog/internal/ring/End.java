@@ -63,7 +63,7 @@ public final class End {
     return word.compareAndExchange(fromLsn, toLsn);
   }
 
-  static boolean isFlagged(long word) {
-    return (word & FLAGS) != 0;
+  static long flags(long word) {
+    return word & FLAGS;
   }
 }

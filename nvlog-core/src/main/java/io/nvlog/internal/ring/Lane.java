@@ -1,5 +1,7 @@
 package io.nvlog.internal.ring;
 
+import io.nvlog.internal.medium.Notes;
+
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameType;
 import io.nvlog.internal.format.Superblock;
@@ -27,9 +29,6 @@ public final class Lane {
   /** The pin of a transaction whose first frame has no LSN yet. */
   static final long BEGINNING = -1;
 
-  /** The claim slot of a lane that has none at the moment. */
-  static final int NO_SLOT = -1;
-
   private static final int INITIAL_LENGTH = 256;
 
   /** A larger buffer is dropped with its transaction, which bounds what idle lanes hold. */
@@ -53,6 +52,12 @@ public final class Lane {
 
   /** 1 while the lane has an owner. */
   private volatile long owned = 1;
+
+  /** The id of the resident, or 0. No two threads ever have the same. */
+  private volatile long residentId;
+
+  /** What the claim has as its first LSN, or 0 if that is not known. Only the owner reads it. */
+  long claimFromLsn;
 
   /** While the owner reserves and stores: no frame that it touches is below this. */
   volatile long writingFrom = NONE;
@@ -84,8 +89,11 @@ public final class Lane {
   /** Orders the lanes that are made on demand; 0 for the standing ones. */
   final long overflowId;
 
-  /** Where on the claim page the owner notes what it stores. */
-  int claimSlot;
+  /** Where on the claim page the owner notes what it stores, if anywhere. */
+  @Nullable Notes claim;
+
+  /** Which spare slot that is, while a lane that is not standing has one. */
+  int spareSlot;
 
   /** The only thread that may take a resident lane. Weak, as a thread can hold a class loader. */
   private volatile WeakReference<Thread> resident;
@@ -93,10 +101,11 @@ public final class Lane {
   private volatile byte[] bytes = new byte[INITIAL_LENGTH];
 
   /** Makes a lane that its maker owns. */
-  Lane(long overflowId, int claimSlot, @Nullable Thread resident) {
+  Lane(long overflowId, @Nullable Notes claim, @Nullable Thread resident) {
     this.overflowId = overflowId;
-    this.claimSlot = claimSlot;
+    this.claim = claim;
     this.resident = resident == null ? NOBODY : new WeakReference<>(resident);
+    this.residentId = resident == null ? 0 : resident.threadId();
   }
 
   private static VarHandle handle(String field, Class<?> type) {
@@ -106,7 +115,7 @@ public final class Lane {
 
   /** Takes a resident lane. Nobody else may, so it needs no atomic step. */
   boolean tryOwnAsResident(Thread thread) {
-    if (!resident.refersTo(thread) || owned != 0) {
+    if (residentId != thread.threadId() || owned != 0) {
       return false;
     }
     OWNED.setOpaque(this, 1L);
@@ -117,8 +126,12 @@ public final class Lane {
   boolean tryMoveIn(Thread thread) {
     WeakReference<Thread> last = resident;
     Thread living = last.get();
-    return (living == null || !living.isAlive())
-        && RESIDENT.compareAndSet(this, last, new WeakReference<>(thread));
+    if ((living != null && living.isAlive())
+        || !RESIDENT.compareAndSet(this, last, new WeakReference<>(thread))) {
+      return false;
+    }
+    residentId = thread.threadId();
+    return true;
   }
 
   /** Takes a shared lane. */

@@ -1,11 +1,14 @@
 package io.nvlog.internal.ring;
 
+import java.lang.invoke.MethodHandles;
+
+import java.lang.invoke.VarHandle;
+
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +32,10 @@ public final class Lanes {
   /** Odd, so that probes visit every slot, and long, so that they miss the next threads' homes. */
   private static final int STRIDE = 37;
 
-  private final AtomicReferenceArray<@Nullable Lane> home = new AtomicReferenceArray<>(STANDING);
+  private static final VarHandle HOME = MethodHandles.arrayElementVarHandle(Lane[].class);
+
+  /** A bare array, which spares every append two dependent loads. */
+  private final @Nullable Lane[] home = new Lane[STANDING];
 
   /** The home lanes again, so that a scan costs only as much as there are. */
   private final AtomicReference<Lane[]> standing = new AtomicReference<>(new Lane[0]);
@@ -38,10 +44,17 @@ public final class Lanes {
   private final AtomicLong overflowIds = new AtomicLong();
   private final AtomicReference<Counts> retiredCounts = new AtomicReference<>(Counts.NONE);
 
+  private final Claims claims;
+
+  /** Gives each standing lane a slot for its claims. */
+  public Lanes(Claims claims) {
+    this.claims = claims;
+  }
+
   /** Returns a lane that the caller owns until it releases it. */
   public Lane acquire() {
     Thread thread = Thread.currentThread();
-    Lane lane = home.get(residentSlot(thread));
+    Lane lane = home[residentSlot(thread)]; // its resident has seen it before, or made it
     return lane != null && lane.tryOwnAsResident(thread) ? lane : acquireElsewhere(thread);
   }
 
@@ -52,9 +65,9 @@ public final class Lanes {
   private Lane acquireElsewhere(Thread thread) {
     int start = residentSlot(thread);
     if (!thread.isVirtual()) {
-      Lane lane = home.get(start);
+      Lane lane = (Lane) HOME.getVolatile(home, start);
       if (lane == null) {
-        Lane fresh = new Lane(0, start, thread);
+        Lane fresh = new Lane(0, claims.slot(start), thread);
         if (tryInstall(start, fresh)) {
           return fresh;
         }
@@ -68,9 +81,9 @@ public final class Lanes {
   private Lane acquireShared(int start) {
     for (int probe = 0; probe < PROBES; probe++) {
       int slot = SLOTS_PER_KIND + ((start + probe * STRIDE) & (SLOTS_PER_KIND - 1));
-      Lane lane = home.get(slot);
+      Lane lane = (Lane) HOME.getVolatile(home, slot);
       if (lane == null) {
-        Lane fresh = new Lane(0, slot, null);
+        Lane fresh = new Lane(0, claims.slot(slot), null);
         if (tryInstall(slot, fresh)) {
           return fresh;
         }
@@ -78,13 +91,13 @@ public final class Lanes {
         return lane;
       }
     }
-    Lane lane = new Lane(overflowIds.incrementAndGet(), Lane.NO_SLOT, null);
+    Lane lane = new Lane(overflowIds.incrementAndGet(), null, null);
     overflow.put(lane.overflowId, lane);
     return lane;
   }
 
   private boolean tryInstall(int slot, Lane lane) {
-    if (!home.compareAndSet(slot, null, lane)) {
+    if (!HOME.compareAndSet(home, slot, null, lane)) {
       return false;
     }
     standing.updateAndGet(

@@ -53,12 +53,10 @@ public final class Reservations {
     }
     long lsn = lane.hasRivals ? end.fetchWord() : end.word();
     lane.hasRivals = lsn != lane.endLsn;
-    while (!End.isFlagged(lsn)
-        && lsn + size <= limit.clearToLsn()
-        && space.fits(lsn + size + roomToLeave, priority, prepay)) {
+    while (margin(lsn, size, priority, prepay, roomToLeave) >= 0) {
       // Shown first, so that whoever sees the new end sees this writer too.
       long fromLsn = Math.min(lsn, lane.stagedFrom());
-      claims.stake(lane, fromLsn, lsn + size);
+      Claims.stake(lane, fromLsn, lsn + size);
       lane.writingFromRelease(fromLsn);
       long seen = end.tryMove(lsn, lsn + size);
       if (seen == lsn) {
@@ -75,10 +73,10 @@ public final class Reservations {
   long tryReserveAnother(Lane lane, int size) {
     long lsn = end.word();
     long toLsn = lsn + size;
-    if (End.isFlagged(lsn) || toLsn > limit.clearToLsn() || !space.fits(toLsn, Priority.NEW, 0)) {
+    if (margin(lsn, size, Priority.NEW, 0, 0) < 0) {
       return Lane.NONE;
     }
-    claims.extend(lane, toLsn);
+    Claims.endAt(lane, toLsn);
     lane.writingFromRelease(lsn);
     if (end.tryMove(lsn, toLsn) != lsn) {
       withdraw(lane, 0);
@@ -86,6 +84,17 @@ public final class Reservations {
     }
     lane.endLsn = toLsn;
     return lsn;
+  }
+
+  /**
+   * Returns a negative number if a flag, the limit or a full ring is in the way of a frame. The JVM
+   * compiles a method anew for each branch that it takes for the first time, which is slow while
+   * writers keep every CPU busy. So these rare cases share one branch.
+   */
+  private long margin(long word, int size, Priority priority, long prepay, long roomToLeave) {
+    return -End.flags(word)
+        | (limit.clearToLsn() - (word + size))
+        | space.roomAfter(word + size + roomToLeave, priority, prepay);
   }
 
   private void withdraw(Lane lane, long prepay) {
@@ -107,7 +116,7 @@ public final class Reservations {
         end.announceWrite();
         long endLsn = end.lsn();
         long roomToLeave = wait == null ? backpressure.roomToLeave(priority) : wait.roomToLeave();
-        if (space.fits(endLsn + size + prepay + roomToLeave, priority, prepay)) {
+        if (space.roomAfter(endLsn + size + prepay + roomToLeave, priority, prepay) >= 0) {
           limit.clearTo(endLsn + size);
           long lsn = tryReserve(lane, size, priority, prepay, roomToLeave);
           if (lsn != Lane.NONE) {

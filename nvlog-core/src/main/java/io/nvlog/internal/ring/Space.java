@@ -32,14 +32,14 @@ public final class Space {
   }
 
   /**
-   * Tells whether a frame may end at an LSN.
+   * Returns the room that is left if a frame ends at an LSN. It is negative if the frame may not.
    *
    * @param prepay how much credit its transaction takes with it, which is counted already
    */
-  boolean fits(long endLsn, Priority priority, long prepay) {
+  long roomAfter(long endLsn, Priority priority, long prepay) {
     return priority == Priority.PREPAID
-        ? LimitWord.roundUp(endLsn) <= headLsn + capacity
-        : endLsn + credit.get() <= headLsn + shareFor(priority, prepay);
+        ? headLsn + capacity - LimitWord.roundUp(endLsn)
+        : headLsn + shareFor(priority, prepay) - credit.get() - endLsn;
   }
 
   /** Returns how far a frame may fill the ring. Credit has to stay out of the headroom. */

@@ -1,5 +1,7 @@
 package io.nvlog.internal.ring;
 
+import io.nvlog.internal.medium.Host;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -11,7 +13,7 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 class LanesTest {
-  private final Lanes lanes = new Lanes();
+  private final Lanes lanes = new Lanes(new Claims(null, 0, Host.system().scheduler()));
 
   @Test
   void threadGetsItsLaneBackOnceAnyThreadHasReleasedIt() throws InterruptedException {

@@ -18,6 +18,7 @@ import io.nvlog.sim.Step.Kind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -73,6 +74,27 @@ class SchedulesTest extends Staged {
     release.run();
     lap();
     recoverFrom(run.powerLoss(Landing.NOTHING));
+  }
+
+  @Test
+  void framesThatSpilledBehindStalledWriterSurviveCrashAtEveryStep() throws IOException {
+    start(Setup.of(Platform.FILE));
+    client.append(200_000); // takes the limit far enough ahead
+    Runnable release = run.stall(() -> client.append(140_000), in("GroupCommit.put", Kind.STORE));
+    List<CompletableFuture<Long>> commits = new ArrayList<>();
+    for (int i = 0; i < 12; i++) {
+      commits.add(client.appendAsync(20_000 + 1000 * i)); // twice what the window holds
+    }
+    Explorer explorer = new Explorer(1);
+    run.observer = explorer::crashEveryWay;
+    release.run();
+    run.machine.await(() -> commits.stream().allMatch(CompletableFuture::isDone));
+    run.observer = _ -> {};
+
+    assertTrue(explorer.images() > 20);
+    recoverFrom(run.powerLoss(Landing.NOTHING));
+    assertEquals(
+        commits.stream().map(CompletableFuture::join).toList(), commitLsns().subList(2, 14));
   }
 
   @Test

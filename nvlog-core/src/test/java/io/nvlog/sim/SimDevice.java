@@ -1,10 +1,9 @@
 package io.nvlog.sim;
 
-import io.nvlog.internal.medium.Notes;
-
 import io.nvlog.Durability;
 import io.nvlog.Medium;
 import io.nvlog.internal.medium.Device;
+import io.nvlog.internal.medium.Notes;
 import io.nvlog.sim.Hook.Outcome;
 import io.nvlog.sim.Step.Kind;
 import java.io.IOException;

@@ -1,7 +1,5 @@
 package io.nvlog.stress;
 
-import io.nvlog.internal.medium.Notes;
-
 import static io.nvlog.internal.format.Frame.LINE;
 import static io.nvlog.internal.format.SuperblockLayout.COPY_LENGTH;
 import static io.nvlog.internal.format.SuperblockLayout.HEADER_LENGTH;
@@ -14,6 +12,7 @@ import io.nvlog.internal.format.LogIdentity;
 import io.nvlog.internal.format.Superblock;
 import io.nvlog.internal.format.SuperblockLayout;
 import io.nvlog.internal.medium.Device;
+import io.nvlog.internal.medium.Notes;
 import io.nvlog.internal.store.RingFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,9 +1,8 @@
 package io.nvlog.internal.format;
 
-import io.nvlog.internal.medium.Notes;
-
 import io.nvlog.LsnRange;
 import io.nvlog.internal.medium.Device;
+import io.nvlog.internal.medium.Notes;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,10 +1,8 @@
 package io.nvlog.internal.medium;
 
-import java.lang.foreign.ValueLayout;
-
-import java.lang.foreign.MemorySegment;
-
 import io.nvlog.Medium;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 
 /** Plain stores to the mapping, and msync. */
 final class PageCacheDevice extends MappedDevice {

@@ -1,10 +1,9 @@
 package io.nvlog.internal.ring;
 
-import io.nvlog.internal.medium.Notes;
-
 import io.nvlog.internal.format.Frame;
 import io.nvlog.internal.format.FrameType;
 import io.nvlog.internal.format.Superblock;
+import io.nvlog.internal.medium.Notes;
 import java.lang.invoke.ConstantBootstraps;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;

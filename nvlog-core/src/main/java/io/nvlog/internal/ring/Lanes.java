@@ -1,9 +1,7 @@
 package io.nvlog.internal.ring;
 
 import java.lang.invoke.MethodHandles;
-
 import java.lang.invoke.VarHandle;
-
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;

@@ -1,9 +1,8 @@
 package io.nvlog.internal.ring;
 
-import io.nvlog.internal.medium.Host;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nvlog.internal.medium.Host;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

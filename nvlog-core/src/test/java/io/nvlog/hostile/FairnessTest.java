@@ -1,5 +1,6 @@
 package io.nvlog.hostile;
 
+import static io.nvlog.internal.format.SuperblockLayout.HEADER_LENGTH;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nvlog.LogTail;
@@ -12,10 +13,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -42,6 +45,30 @@ class FairnessTest {
             "-Djdk.virtualThreadScheduler.parallelism=1",
             "-Djdk.virtualThreadScheduler.maxPoolSize=1")
         .run(FairnessTest.class, "commitBesideATicker", folder);
+  }
+
+  @Test
+  void aVirtualThreadThatCommitsLeavesSomeSyncsToAPlatformThread() throws IOException {
+    List<Boolean> byVirtual = new CopyOnWriteArrayList<>();
+    TappedHost.Tap tap =
+        call -> {
+          if (call.isSync() && call.isDeviceCall() && (long) call.arguments()[0] >= HEADER_LENGTH) {
+            byVirtual.add(Thread.currentThread().isVirtual());
+          }
+          return !call.isSync();
+        };
+    var builder = new BuilderImpl(Logs.ring(folder), TappedHost.of(tap)).capacity(Logs.MIB);
+    try (NvLog log = builder.medium(Medium.FILE).open();
+        Crowd crowd = new Crowd()) {
+      crowd.startVirtual(
+          () -> {
+            for (int i = 0; i < 500; i++) {
+              log.append(new byte[8]);
+            }
+          });
+    }
+    assertThat(byVirtual).contains(true);
+    assertThat(Collections.indexOfSubList(byVirtual, Collections.nCopies(33, true))).isEqualTo(-1);
   }
 
   static void commitBesideATicker(Path folder) throws Exception {

@@ -29,6 +29,12 @@ final class SyncQueue {
   /** And only for a group so small that the carriers have nothing else to do meanwhile. */
   private static final int MAX_VIRTUAL_GROUP = 64;
 
+  /**
+   * And only so many times in a row. Then all the writers sleep through one sync, and their carrier
+   * looks for other work. A yield would not do: the JDK can run the same thread again for ever.
+   */
+  private static final int MAX_VIRTUAL_LEADS = 32;
+
   private final Watermarks watermarks;
   private final Status status;
   private final Scheduler scheduler;
@@ -43,6 +49,7 @@ final class SyncQueue {
 
   // Passed from leader to leader.
   private int lastGroup;
+  private int virtualLeads;
   private long lastSyncEndNanos;
   private long usualSyncNanos;
 
@@ -66,16 +73,13 @@ final class SyncQueue {
   /** Returns once everything below an LSN is stable. */
   void await(long lsn) throws IOException {
     Waiters.Waiter waiter = waiters.push(lsn);
-    boolean isVirtual = Thread.currentThread().isVirtual();
-    boolean led = false;
     if (waiter.isFirst()) {
-      led = (virtualThreadsLead || !isVirtual) && tryLead();
+      if (virtualThreadsLead || !Thread.currentThread().isVirtual()) {
+        tryLead();
+      }
       handOver();
     }
     waiters.awaitRelease(waiter);
-    if (led && isVirtual) {
-      scheduler.giveWay(); // it may never park, and other virtual threads need its carrier
-    }
     if (watermarks.stable() < lsn) {
       status.checkNotFailed();
     }
@@ -98,9 +102,9 @@ final class SyncQueue {
     }
   }
 
-  private boolean tryLead() {
+  private void tryLead() {
     if (waiters.isEmpty() || !hasLeader.compareAndSet(false, true)) {
-      return false;
+      return;
     }
     try {
       syncForGroup();
@@ -109,12 +113,14 @@ final class SyncQueue {
     }
     try {
       lastGroup = waiters.releaseUpTo(status.hasFailed() ? Long.MAX_VALUE : watermarks.stable());
+      virtualLeads = Thread.currentThread().isVirtual() ? virtualLeads + 1 : 0;
       virtualThreadsLead =
-          usualSyncNanos <= MAX_VIRTUAL_SYNC_NANOS && lastGroup <= MAX_VIRTUAL_GROUP;
+          usualSyncNanos <= MAX_VIRTUAL_SYNC_NANOS
+              && lastGroup <= MAX_VIRTUAL_GROUP
+              && virtualLeads < MAX_VIRTUAL_LEADS;
     } finally {
       hasLeader.set(false);
     }
-    return true;
   }
 
   private void syncForGroup() throws IOException {

@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
-import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -143,28 +142,41 @@ public final class BackupCommand extends Study {
   }
 
   private void timeWriters(Scratch home, Figures figures) throws Exception {
-    var table = new Table("medium", "p99 alone", "p99 during a backup", "ratio");
+    var table =
+        new Table("medium", "p99 alone", "p99 during a backup", "ratio", "the backup takes");
     for (Medium medium : writers) {
-      Histogram alone = new Histogram(3);
-      Histogram beside = new Histogram(3);
+      Samples alone = new Samples();
+      Samples beside = new Samples();
+      Samples backups = new Samples();
       try (NvLog log = builder(home).medium(medium).open()) {
         var writer = new PacedWriter(log, new byte[size]);
         writer.warmUp();
         for (int turn = 0; turn < turns; turn++) {
           try (Scratch backup = to == null ? disk.scratch(bytes()) : Scratch.in(to, bytes())) {
             long nanos = writer.during(() -> log.backupTo(backup.path()), beside);
+            backups.add(nanos);
             writer.alone(nanos, alone);
           }
         }
       }
-      double base = (double) alone.getValueAtPercentile(99);
-      double during = (double) beside.getValueAtPercentile(99);
+      double base = alone.median();
+      double during = beside.median();
       figures.readings().put(medium + ": p99 during a backup / alone", during / base);
-      table.row(medium.name(), duration(base), duration(during), ratio(during, base));
+      table.row(
+          medium.name(),
+          duration(base),
+          duration(during),
+          ratio(during, base),
+          duration(backups.median()));
     }
     figures.add(
         table,
-        "One writer appends %d bytes %d times a second, beside %d full backups of %d MiB."
+        "One writer appends %d bytes %d times a second. Medians of %d turns, each with a full backup of %d MiB."
             .formatted(size, PacedWriter.PER_SECOND, turns, mebibytes));
+    if (writers.contains(Medium.EMULATED_PMEM)) {
+      figures
+          .notes()
+          .add("Emulated PMEM is DRAM, and here it is the page cache of the log's disk.");
+    }
   }
 }

@@ -69,7 +69,12 @@ public final class ReadersCommand extends Study {
   protected void measure(Figures figures) throws IOException, InterruptedException {
     var table =
         new Table(
-            "medium", "p99 alone", "with 8 readers", "with a follower", "its delay", "% of a core");
+            "medium",
+            "writer's p99 alone",
+            "with 8 subscriptions",
+            "with a follower",
+            "follower's delay",
+            "idle follower's % of a core");
     String caveat;
     try (Scratch folder = memory.scratch(ROOM)) {
       caveat = memory.verify(folder);

@@ -63,7 +63,7 @@ public enum Part {
   BACKUP("A backup of 1 GiB", "backup"),
   BACKUP_WRITER(
       "A writer beside a backup",
-      "backup --mebibytes=512 --turns=2 --writer=FILE,PAGE_CACHE,EMULATED_PMEM"),
+      "backup --mebibytes=256 --turns=5 --writer=FILE,PAGE_CACHE,EMULATED_PMEM"),
   BACKUP_LARGE("A backup of 10 GiB", "backup --mebibytes=10240 --turns=1"),
 
   // The rest repeat experiments of the papers. Only emulation can add latency.

@@ -111,6 +111,8 @@ class TrimmedArchiveTest {
     assertThatThrownBy(builder::open)
         .isInstanceOf(LogDamagedException.class)
         .hasMessageContainingAll(firstSegment().toString(), "a good copy", "nvlog salvage");
+    Files.delete(firstSegment());
+    assertThatThrownBy(builder::open).hasMessageContaining(firstSegment().getFileName().toString());
     good.restore();
     builder.open().close();
   }

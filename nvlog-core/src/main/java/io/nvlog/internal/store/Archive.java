@@ -225,7 +225,10 @@ public final class Archive {
   }
 
   LogDamagedException missing(long lsn) {
-    return new LogDamagedException(folder, lsn, "an archive segment is missing or cut short");
+    String problem =
+        "an archive segment is missing or cut short: %s, or the one before it"
+            .formatted(fileOf(lsn).getFileName());
+    return new LogDamagedException(folder, lsn, problem);
   }
 
   /** Tells whether a segment starts below an LSN and ends above it. */

@@ -29,12 +29,15 @@ final class DurableEnd {
 
   private final WatchedRing ring;
   private final Scheduler scheduler;
+  private final Frame layout;
   private final FrameCursor probe;
 
   /** Where the unbroken run of whole frames ends. */
   private long wholeLsn;
 
   private long durableLsn;
+
+  private final byte[] stamp = new byte[Long.BYTES];
 
   /** The frames below this LSN have been waiting for a witness since that time. */
   private long waitingLsn;
@@ -48,7 +51,8 @@ final class DurableEnd {
   DurableEnd(WatchedRing ring, Scheduler scheduler) throws IOException {
     this.ring = ring;
     this.scheduler = scheduler;
-    this.probe = new FrameCursor(new Frame(ring.block().identity().salt()), ring);
+    this.layout = new Frame(ring.block().identity().salt());
+    this.probe = new FrameCursor(layout, ring);
   }
 
   /** Returns a frame boundary below which everything is durable. */
@@ -105,6 +109,15 @@ final class DurableEnd {
       String news = "a follower cannot sync it, and so waits for the writer's background flush";
       Messages.log(Level.WARNING, ring.fileOf(durableLsn), news, e);
     }
+  }
+
+  /**
+   * Tells, with one load, that all is durable and that nothing has been begun after it. It can be
+   * wrong, as when the writer has gone a whole lap further.
+   */
+  boolean looksQuiet() throws IOException {
+    ring.read(wholeLsn, stamp, 0, stamp.length);
+    return durableLsn == wholeLsn && !layout.isStamped(stamp, 0, wholeLsn);
   }
 
   /** Returns how long it is until {@link #advance} will sync, or {@link Long#MAX_VALUE}. */

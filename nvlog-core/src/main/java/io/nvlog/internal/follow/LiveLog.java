@@ -81,6 +81,11 @@ public final class LiveLog implements Closeable {
     return durableEnd.advance();
   }
 
+  /** Tells cheaply that {@link #advanceDurable} is unlikely to get further. */
+  public boolean looksQuiet() throws IOException {
+    return durableEnd.looksQuiet();
+  }
+
   /** Returns how soon {@link #advanceDurable} will get further even if nothing is written. */
   public long nanosUntilAdvance() {
     return durableEnd.nanosUntilSync();

@@ -21,6 +21,11 @@ public final class FollowerImpl extends PollingTail implements LogTail {
 
   private static final long IDLE_AFTER_NANOS = 100_000_000;
 
+  /** After a second, the pause grows with the silence. A wake-up can cost 40 microseconds. */
+  private static final int SILENCE_PER_PAUSE = 300;
+
+  private static final long MAX_PAUSE_NANOS = 10_000_000;
+
   private final LiveLog log;
   private final FrameCursor cursor;
   private final long startLsn;
@@ -75,10 +80,22 @@ public final class FollowerImpl extends PollingTail implements LogTail {
   }
 
   @Override
-  void await(long nanos) {
-    boolean idle = scheduler.nanoTime() - newsNanos >= IDLE_AFTER_NANOS;
-    long pauseNanos = idle ? IDLE_PAUSE_NANOS : PAUSE_NANOS;
-    scheduler.park(Math.min(nanos, Math.min(pauseNanos, log.nanosUntilAdvance())));
+  void await(long nanos) throws IOException {
+    long start = scheduler.nanoTime();
+    long silenceNanos = start - newsNanos;
+    if (silenceNanos < IDLE_AFTER_NANOS) {
+      scheduler.park(Math.min(nanos, Math.min(PAUSE_NANOS, log.nanosUntilAdvance())));
+      return;
+    }
+    // After each sleep the caches are cold, so an idle follower does as little as it can.
+    long pauseNanos =
+        Math.clamp(silenceNanos / SILENCE_PER_PAUSE, IDLE_PAUSE_NANOS, MAX_PAUSE_NANOS);
+    long leftNanos = Math.min(nanos, IDLE_AFTER_NANOS);
+    long endNanos = start + leftNanos;
+    do {
+      scheduler.park(Math.min(leftNanos, Math.min(pauseNanos, log.nanosUntilAdvance())));
+      leftNanos = endNanos - scheduler.nanoTime();
+    } while (leftNanos > 0 && !Thread.currentThread().isInterrupted() && log.looksQuiet());
   }
 
   private boolean visitDurable(RecordVisitor visitor) throws IOException {

@@ -74,8 +74,8 @@ public final class Opener {
       claim.requireReplaceable();
     }
     if (!isDevice && mustCreate(disk.exists(file))) {
-      RingFiles.write(
-          disk, file, newSuperblock(RingFiles.capacityOfFile(options.capacity())), null);
+      Superblock block = newSuperblock(RingFiles.capacityOfFile(options.capacity()));
+      RingFiles.create(disk, file, block, options.medium());
     }
     // A writer maps the header by itself, so that its syncs do not queue behind the ring's.
     Device headerDevice = map();

@@ -1,5 +1,7 @@
 package io.nvlog.internal.store;
 
+import io.nvlog.Medium;
+
 import static java.util.Objects.requireNonNull;
 
 import io.nvlog.error.LogDamagedException;
@@ -30,6 +32,9 @@ public final class RingFiles {
 
   /** Larger writes make larger folios, and a sync of a mapping writes whole folios. */
   private static final int CHUNK_LENGTH = 64 << 10;
+
+  /** A write call and its sync look at every block of their folio, and so prefer small ones. */
+  private static final int SHORT_CHUNK_LENGTH = 16 << 10;
 
   /** Stands in a device's first word while its header is being replaced. */
   private static final byte[] UNFINISHED = "NVLOG...".getBytes(StandardCharsets.US_ASCII);
@@ -75,6 +80,13 @@ public final class RingFiles {
     return wanted == 0 ? Math.min(room, Superblock.MAX_CAPACITY) : wanted;
   }
 
+  /** As {@link #write}, for a new log that is about to be opened on a medium. */
+  public static void create(Disk disk, Path file, Superblock block, Medium medium)
+      throws IOException {
+    boolean usesWriteCalls = medium == Medium.FILE || medium == Medium.AUTO;
+    write(disk, file, block, null, usesWriteCalls ? SHORT_CHUNK_LENGTH : CHUNK_LENGTH);
+  }
+
   /**
    * Writes the file of a closed log, atomically. Every block is written, so that no commit has to
    * allocate one.
@@ -82,6 +94,12 @@ public final class RingFiles {
    * @param frames what has its frames, by their places, unless it has none
    */
   public static void write(Disk disk, Path file, Superblock block, @Nullable Frames frames)
+      throws IOException {
+    write(disk, file, block, frames, CHUNK_LENGTH);
+  }
+
+  private static void write(
+      Disk disk, Path file, Superblock block, @Nullable Frames frames, int chunkLength)
       throws IOException {
     long capacity = block.capacity();
     long start = block.ringStart();
@@ -96,7 +114,7 @@ public final class RingFiles {
             long lsn = start + Math.floorMod(offset - start, capacity);
             boolean used = frames != null && lsn < block.stableLsn();
             long stretch = (used ? block.stableLsn() : start + capacity) - lsn;
-            long inChunk = CHUNK_LENGTH - offset % CHUNK_LENGTH; // only aligned writes make folios
+            long inChunk = chunkLength - offset % chunkLength; // only aligned writes make folios
             int length = (int) Math.min(inChunk, Math.min(stretch, capacity - offset));
             if (used) {
               requireNonNull(frames).load(lsn, chunk, 0, length);

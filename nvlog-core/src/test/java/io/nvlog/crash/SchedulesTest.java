@@ -134,6 +134,23 @@ class SchedulesTest extends Staged {
     assertEquals(rebooted ? List.of(beforeLsn) : List.of(beforeLsn, afterLsn), commitLsns());
   }
 
+  @Test
+  void pageCacheLosesNothingToAKillAndAnOrderlyRemount() throws IOException {
+    start(Setup.of(Platform.PAGE_CACHE));
+    long beforeLsn = client.append(8);
+    leaveHole();
+    long afterLsn = client.append(8);
+    new Explorer(1).checkDeeply(run, killAndRemount());
+    assertTrue(recoverFrom(killAndRemount()).machineCrashAssumed());
+    assertEquals(List.of(beforeLsn, afterLsn), commitLsns());
+  }
+
+  private Run.Crash killAndRemount() {
+    Run.Crash crash = run.crash(run.machine.remount(Landing.EVERYTHING), true);
+    crash.ledger().lossUnannounced = true; // so that the oracle accepts more than a prefix
+    return crash;
+  }
+
   /** The old claim page shows a writer in the hole, but the mount tells that it is old. */
   @Test
   void pageCacheStopsAtAClaimedHoleOnAnotherMount() throws IOException {

@@ -9,6 +9,7 @@ import io.nvlog.internal.medium.Disk;
 import io.nvlog.internal.medium.MountId;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HoleRule {
   /** The rule for a log that was closed, and so has no holes. */
-  static final HoleRule CLOSED = new HoleRule();
+  static final HoleRule CLOSED = new HoleRule(false, false, 0, null);
 
   private final boolean stopsAtEveryHole;
   private final boolean cacheGone;
@@ -34,46 +35,52 @@ public final class HoleRule {
     void load(long offset, byte[] target, int from, int length) throws IOException;
   }
 
-  private HoleRule() {
-    this.stopsAtEveryHole = false;
-    this.cacheGone = false;
-    this.stableLsn = 0;
-    this.claims = null;
-  }
-
-  private HoleRule(Header header, FileReader file, long fileSize, boolean cacheGone)
-      throws IOException {
-    Superblock.Run run = header.superblock().run();
-    this.stopsAtEveryHole = run.atHole().stops() || cacheGone;
+  private HoleRule(
+      boolean stopsAtEveryHole, boolean cacheGone, long stableLsn, @Nullable ClaimPage claims) {
+    this.stopsAtEveryHole = stopsAtEveryHole;
     this.cacheGone = cacheGone;
-    this.stableLsn = header.superblock().stableLsn();
-    if (stopsAtEveryHole || run.atHole() != AtHole.STEP_OVER_CLAIMED) {
-      this.claims = null;
-      return;
-    }
-    byte[] page = new byte[ClaimPage.LENGTH];
-    long offset = ClaimPage.offsetInFile(header.superblock().capacity());
-    if (offset + page.length <= fileSize) {
-      file.load(offset, page, 0, page.length);
-    }
-    this.claims = ClaimPage.decode(page, header.limit());
+    this.stableLsn = stableLsn;
+    this.claims = claims;
   }
 
   /** Works out the rule for a ring, whose file has this header and this size. */
   public static HoleRule of(Disk disk, Path ring, Header header, FileReader file, long fileSize)
       throws IOException {
     Superblock block = header.superblock();
+    HoleRule plain = withoutClaims(header, disk.bootId());
+    if (plain.cacheGone || !block.run().atHole().wasUnsynced()) {
+      return plain;
+    }
+    ClaimPage claims = plain.claims == null ? null : readClaims(header, file, fileSize);
     MountId mount = MountSection.of(block).orElse(null);
-    boolean cacheGone =
-        block.run().machineCrashAssumed(disk.bootId())
-            || (mount != null && disk.isCutOffFrom(mount, ring));
-    return new HoleRule(header, file, fileSize, cacheGone);
+    boolean remounted = mount != null && disk.isCutOffFrom(mount, ring);
+    // An orderly unmount loses nothing, and leaves the file just as the kill did.
+    if (remounted && (claims == null || !KillEvidence.isComplete(ring, header, file, claims))) {
+      return new HoleRule(true, true, block.stableLsn(), null);
+    }
+    return new HoleRule(plain.stopsAtEveryHole, remounted, block.stableLsn(), claims);
   }
 
   /** Returns the rule for a log whose claim page is not to be had. */
-  public static HoleRule withoutClaims(Header header, long bootId) throws IOException {
-    boolean rebooted = header.superblock().run().machineCrashAssumed(bootId);
-    return new HoleRule(header, (_, _, _, _) -> {}, 0, rebooted);
+  public static HoleRule withoutClaims(Header header, long bootId) {
+    Superblock.Run run = header.superblock().run();
+    boolean rebooted = run.machineCrashAssumed(bootId);
+    boolean goesByClaims = !rebooted && run.atHole() == AtHole.STEP_OVER_CLAIMED;
+    return new HoleRule(
+        run.atHole().stops() || rebooted,
+        rebooted,
+        header.superblock().stableLsn(),
+        goesByClaims ? new ClaimPage(List.of(), 0) : null);
+  }
+
+  private static ClaimPage readClaims(Header header, FileReader file, long fileSize)
+      throws IOException {
+    byte[] page = new byte[ClaimPage.LENGTH];
+    long offset = ClaimPage.offsetInFile(header.superblock().capacity());
+    if (offset + page.length <= fileSize) {
+      file.load(offset, page, 0, page.length);
+    }
+    return ClaimPage.decode(page, header.limit());
   }
 
   /** Tells whether commits were only in a page cache that a reboot or an unmount has ended. */

@@ -1,9 +1,8 @@
 package io.nvlog.internal.store;
 
-import io.nvlog.Medium;
-
 import static java.util.Objects.requireNonNull;
 
+import io.nvlog.Medium;
 import io.nvlog.error.LogDamagedException;
 import io.nvlog.error.LogFormatException;
 import io.nvlog.error.TooLargeException;

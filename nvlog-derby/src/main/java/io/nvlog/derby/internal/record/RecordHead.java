@@ -1,6 +1,5 @@
 package io.nvlog.derby.internal.record;
 
-import java.nio.ByteBuffer;
 import org.apache.derby.iapi.services.io.CompressedNumber;
 
 /**
@@ -25,7 +24,7 @@ public final class RecordHead {
 
   public static int operation(byte[] head) {
     int offset = transactionOffset(head) + CompressedNumber.sizeLong(transaction(head));
-    return ByteBuffer.wrap(head).getChar(offset);
+    return Byte.toUnsignedInt(head[offset]) << Byte.SIZE | Byte.toUnsignedInt(head[offset + 1]);
   }
 
   private static int transactionOffset(byte[] head) {

@@ -49,6 +49,7 @@ final class Goals {
       derby-branches | 8 clients | nvlog, disk / stock, disk; nvlog, disk, early release / stock, disk | >= 1
       derby-reads | TATP, 100% reads, 1 client | nvlog, disk / stock, disk | >= 1
       derby-import | import, 1 client | nvlog, disk / stock, disk | >= 1
+      derby-restart | restart, 1 client | stock, disk / nvlog, disk | <= 2
       derby-memory | 1 client | nvlog, ring in NVRAM / stock, log in NVRAM | >= 1.15
       derby-memory | 2 clients | nvlog, ring in NVRAM / stock, log in NVRAM | >= 1.25
       readers | PMEM; PAGE_CACHE; FILE | p99 with 8 readers / alone; follower's delay in ms | <= 2

@@ -41,7 +41,7 @@ public enum Part {
       "oltp --workloads=hot-row --scale=0.3 --warm-up-millis=8000 --rounds=10"),
   DERBY_BRANCHES(
       "Derby, eight branches",
-      "oltp --workloads=tpc-b --clients=1,8 --scale=0.1 --warm-up-millis=8000 --rounds=12"
+      "oltp --workloads=tpc-b --clients=1,8 --scale=0.1 --warm-up-millis=14000 --rounds=12"
           + " --configurations=stock-disk,nvlog-disk,nvlog-disk-early"),
   DERBY_SLOW_SYNC(
       "Derby, slower syncs",
@@ -49,11 +49,15 @@ public enum Part {
           + " --sync-delay-micros=1000"),
   DERBY_READS(
       "Derby, reads only",
-      "oltp --workloads=tatp --tatp-reads=100 --scale=0.1 --warm-up-millis=8000 --rounds=24"
-          + " --millis=150 --configurations=stock-disk,nvlog-disk"),
+      "oltp --workloads=tatp --tatp-reads=100 --scale=0.03 --warm-up-millis=6000 --rounds=12"
+          + " --millis=80 --starts=2 --configurations=stock-disk,nvlog-disk"),
   DERBY_IMPORT(
       "Derby, an import",
-      "oltp --workloads=import --warm-up-millis=0 --rounds=3"
+      "oltp --workloads=import --warm-up-millis=0 --rounds=2"
+          + " --configurations=stock-disk,nvlog-disk"),
+  DERBY_RESTART(
+      "Derby, shutdown and boot",
+      "oltp --workloads=restart --warm-up-millis=4000 --rounds=12"
           + " --configurations=stock-disk,nvlog-disk"),
   DERBY_MEMORY(
       "Derby, the log in memory",

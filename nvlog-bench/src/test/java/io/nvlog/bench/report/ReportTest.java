@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -145,6 +146,20 @@ final class ReportTest {
         .doesNotContain("Stale.");
     assertThat(ImageIO.read(docs.resolve("plots/threads.png").toFile())).isNotNull();
     assertThat(docs.resolve("plots/sizes.png")).doesNotExist();
+  }
+
+  @Test
+  void theManualHasOneBlockForEachPublishedPartAndNoOtherToGoStale() throws IOException {
+    var blocks = new ArrayList<String>();
+    for (Path page : WriteUp.pages(List.of(Path.of("../README.md"), Path.of("../docs")))) {
+      Pattern.compile("<!-- report: (.*) -->")
+          .matcher(Files.readString(page))
+          .results()
+          .forEach(block -> blocks.add(block.group(1)));
+    }
+    var expected = new ArrayList<>(List.of("on-disk", "in-memory", "losses"));
+    Part.published().forEach(part -> expected.add(part.toString()));
+    assertThat(blocks).containsExactlyInAnyOrderElementsOf(expected);
   }
 
   @Test

@@ -50,19 +50,20 @@ public final class Scratch implements Closeable {
 
   @Override
   public void close() throws IOException {
-    delete();
+    delete(path);
     Runtime.getRuntime().removeShutdownHook(onExit);
   }
 
   private void deleteOnExit() {
     try {
-      delete();
+      delete(path);
     } catch (IOException e) {
       System.err.println("Could not delete " + path + ": " + e);
     }
   }
 
-  private synchronized void delete() throws IOException {
+  /** One at a time, since folders nest, and their shutdown hooks all run at once. */
+  private static synchronized void delete(Path path) throws IOException {
     if (!Files.exists(path)) {
       return;
     }

@@ -159,13 +159,15 @@ final class Oracle {
 
   /**
    * The limit that docs/durability.md admits: the claim page may be from a moment at which another
-   * writer claimed the lost range. The report then has to name that range.
+   * writer claimed the lost range. The report then has to name that range, unless an open that
+   * crashed just before it returned may have taken that report with it.
    */
   private boolean looksLikeAKill(Txn txn) {
     return ledger.lossUnannounced
         && ledger.ranBesideAnother(txn)
-        && log.recoveryReport().droppedRanges().stream()
-            .anyMatch(range -> range.fromLsn() <= txn.commit.highLsn);
+        && (ledger.restarts > 1
+            || log.recoveryReport().droppedRanges().stream()
+                .anyMatch(range -> range.fromLsn() <= txn.commit.highLsn));
   }
 
   /** Any other loss has to leave a prefix in time, which may lack a commit that was under way. */

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.nvlog.LsnRange;
 import io.nvlog.NvLog;
 import io.nvlog.RecoveryReport;
 import io.nvlog.crash.Client.Tx;
@@ -132,6 +133,17 @@ class SchedulesTest extends Staged {
     RecoveryReport report = recoverFrom(rebooted ? run.powerLoss(Landing.EVERYTHING) : run.kill());
     assertEquals(rebooted, report.machineCrashAssumed());
     assertEquals(rebooted ? List.of(beforeLsn) : List.of(beforeLsn, afterLsn), commitLsns());
+  }
+
+  @Test
+  void holeIsStillReportedIfItsFirstRecoveryIsKilled() throws IOException {
+    start(Setup.of(Platform.PAGE_CACHE));
+    long holeLsn = leaveHole();
+    long afterLsn = client.append(8);
+    run.restart(run.kill());
+    run.crashDuring(run::open, in("Seal.rewrite", Kind.STORE), run::kill);
+    assertEquals(
+        List.of(new LsnRange(holeLsn, afterLsn)), run.open().log.recoveryReport().droppedRanges());
   }
 
   @Test

@@ -175,6 +175,9 @@ public final class Scan {
       } else if (lsn >= block.stableLsn()) {
         endGap(lsn, lsn);
         gaps.add(new LsnRange(lsn, cursor.endLsn()));
+        if (cursor.endLsn() < endLsn) {
+          dropped.add(gaps.getLast()); // a hole between frames, which nobody has been told of
+        }
       }
       listener.frame(cursor, false);
       return;

@@ -44,6 +44,9 @@ final class Ledger {
   /** Whether the boot id has stayed, so that the loss can look just like an earlier kill. */
   boolean lossUnannounced;
 
+  /** Whether it is known that no writer had claimed a range that went to another. */
+  boolean claimsAreExact;
+
   private final Map<Long, Entry> entries = new HashMap<>();
   private long clock;
 
@@ -225,6 +228,7 @@ final class Ledger {
     next.onlyCached = onlyCached;
     next.cacheLost = cacheLost || (powerLost && onlyCached);
     next.lossUnannounced = lossUnannounced;
+    next.claimsAreExact = claimsAreExact;
     next.clock = clock;
     long floorLsn = keepsAll || checkpoints.isEmpty() ? 0 : checkpoints.getFirst().lsn;
     for (Txn txn : transactions) {

@@ -137,6 +137,7 @@ final class Oracle {
     ledger.onlyCached = !setup.survivesPowerLoss();
     ledger.cacheLost = false;
     ledger.lossUnannounced = false;
+    ledger.claimsAreExact = false;
   }
 
   private void checkOrder() {
@@ -164,6 +165,7 @@ final class Oracle {
    */
   private boolean looksLikeAKill(Txn txn) {
     return ledger.lossUnannounced
+        && !ledger.claimsAreExact
         && ledger.ranBesideAnother(txn)
         && (ledger.restarts > 1
             || log.recoveryReport().droppedRanges().stream()

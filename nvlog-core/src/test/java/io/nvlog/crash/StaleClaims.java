@@ -41,6 +41,7 @@ final class StaleClaims {
         Landing all = Landing.EVERYTHING;
         Crash crash = run.crash(remounted ? mixed.remount(all) : mixed.cacheLoss(all), true);
         crash.ledger().lossUnannounced = !remounted;
+        crash.ledger().claimsAreExact = true;
         return crash;
       }
     }

@@ -64,6 +64,9 @@ public final class Lane {
   /** Where the lane's newest frame ends. Only the owner reads it. */
   long endLsn = Superblock.FIRST_LSN;
 
+  /** How much other lanes wrote between this one's last two frames. Only the owner reads it. */
+  long rivalBytes;
+
   /** Where the newest frame that was put ends. Only the owner reads it. */
   long filledLsn = Superblock.FIRST_LSN;
 
@@ -81,9 +84,6 @@ public final class Lane {
 
   @SuppressWarnings("unused")
   private long after1, after2, after3, after4, after5, after6, after7;
-
-  /** Whether another lane wrote between this one's last two frames. Only the owner reads it. */
-  boolean hasRivals;
 
   /** Orders the lanes that are made on demand; 0 for the standing ones. */
   final long overflowId;

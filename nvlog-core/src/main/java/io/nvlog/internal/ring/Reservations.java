@@ -51,8 +51,8 @@ public final class Reservations {
     if (!lane.isStanding()) {
       claims.lendSlot(lane); // before the end is read, so that claims in one slot only go up
     }
-    long lsn = lane.hasRivals ? end.fetchWord() : end.word();
-    lane.hasRivals = lsn != lane.endLsn;
+    long lsn = lane.rivalBytes != 0 ? end.fetchWord() : end.word();
+    lane.rivalBytes = lsn - lane.endLsn;
     while (margin(lsn, size, priority, prepay, roomToLeave) >= 0) {
       // Shown first, so that whoever sees the new end sees this writer too.
       long fromLsn = Math.min(lsn, lane.stagedFrom());

@@ -21,8 +21,8 @@ public final class FollowerImpl extends PollingTail implements LogTail {
 
   private static final long IDLE_AFTER_NANOS = 100_000_000;
 
-  /** After a second, the pause grows with the silence. A wake-up can cost 40 microseconds. */
-  private static final int SILENCE_PER_PAUSE = 300;
+  /** The pause then grows with the silence. A wake-up can cost 40 microseconds. */
+  private static final int SILENCE_PER_PAUSE = 100;
 
   private static final long MAX_PAUSE_NANOS = 10_000_000;
 

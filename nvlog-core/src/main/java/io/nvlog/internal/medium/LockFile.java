@@ -65,13 +65,25 @@ final class LockFile implements Closeable {
     if (created) {
       access.grant(file);
     }
-    if (channel.tryLock(RingClaim.LOCKED_BYTE, 1, false) == null) {
+    if (!tryLock(channel)) {
       throw RingClaim.inUse(ring);
     }
     if (!Objects.equals(key, keyOf(file))) {
       throw new NoSuchFileException(file.toString());
     }
     return new LockFile(file, key, channel);
+  }
+
+  private static boolean tryLock(AsynchronousFileChannel channel) throws IOException {
+    try {
+      return channel.tryLock(RingClaim.LOCKED_BYTE, 1, false) != null;
+    } catch (AssertionError e) {
+      // This is how the JDK reports that it cannot examine the file, as on a disk that has failed.
+      if (e.getCause() instanceof IOException cause) {
+        throw cause;
+      }
+      throw e;
+    }
   }
 
   private static boolean create(Path file) throws IOException {

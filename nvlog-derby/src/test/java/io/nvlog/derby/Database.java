@@ -27,7 +27,6 @@ import org.apache.derby.iapi.services.locks.LockFactory;
 import org.apache.derby.iapi.services.monitor.Monitor;
 import org.apache.derby.iapi.store.raw.log.LogFactory;
 import org.apache.derby.impl.store.raw.log.LogCounter;
-import org.apache.derby.jdbc.EmbeddedDriver;
 import org.apache.derby.shared.common.error.StandardException;
 import org.apache.derby.shared.common.reference.Property;
 import org.apache.derby.shared.common.reference.SQLState;
@@ -115,11 +114,9 @@ record Database(Path folder, Path ring) {
     }
     awaitCleanUps();
     assertThat(isBooted()).isFalse();
-    // If the log fails under a rollback, Derby shuts the whole engine down. This starts it again.
-    new EmbeddedDriver();
   }
 
-  /** A daemon that cleans up after an error may be stopping the database, or the whole engine. */
+  /** A daemon that cleans up after an error may be stopping the database. */
   private static void awaitCleanUps() {
     for (int tries = 0; tries < 1000 && anyDaemonCleansUp(); tries++) {
       LockSupport.parkNanos(10_000_000);

@@ -79,6 +79,29 @@ class DrainFailureTest extends DerbyTest {
   }
 
   @Test
+  void failureUnderARollbackStopsThatDatabaseAndNoOther() throws Exception {
+    var armed = new AtomicBoolean();
+    Storage.current =
+        new WatchedStorage() {
+          @Override
+          void before(Operation operation, Path file) throws IOException {
+            if (armed.getAndSet(false)) {
+              throw new IOException("Input/output error");
+            }
+          }
+        };
+    Sql neighbour = database("neighbour").onStock("create=true").createT();
+    Sql sql = db.create(PAGE_CACHE, Database.NO_DRAIN).createT().insert(1).begin().insert(2);
+
+    armed.set(true);
+    assertThatThrownBy(sql::rollback).hasStackTraceContaining("Input/output error");
+
+    assertThat(db.isBooted()).isFalse();
+    neighbour.insert(7).assertT(7);
+    db.onNvlog().assertT(1);
+  }
+
+  @Test
   void logFileThatCannotBeDeletedKeepsNoLaterOne() throws Exception {
     Sql sql = db.create(PAGE_CACHE).createT();
     for (int n = 0; n < 4; n++) {

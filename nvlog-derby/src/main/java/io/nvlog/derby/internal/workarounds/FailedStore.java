@@ -5,17 +5,22 @@ import org.apache.derby.iapi.jdbc.ConnectionContext;
 import org.apache.derby.iapi.services.context.ContextManager;
 import org.apache.derby.iapi.services.context.ContextService;
 import org.apache.derby.impl.db.BasicDatabase;
+import org.apache.derby.shared.common.error.ExceptionSeverity;
 import org.apache.derby.shared.common.error.ShutdownException;
 import org.apache.derby.shared.common.error.StandardException;
 import org.apache.derby.shared.common.reference.SQLState;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stops a database whose log has failed, where Derby would not.
+ * Stops a database whose log has failed, where Derby would not, and keeps Derby from stopping more.
  *
  * <p>Derby stops a database when a connection meets the failure. If one of its daemons meets it
  * first, the database stays booted without its caches. No connection can be made to it then, not
  * even to shut it down.
+ *
+ * <p>If a rollback meets it, Derby stops the whole engine, with every other database. That waits in
+ * a loop for any shutdown of this database, which may itself be waiting for the rollback's
+ * connection, and the loop then fills the heap.
  */
 public final class FailedStore {
   private static final String CONNECTION_CONTEXT = ConnectionContext.CONTEXT_ID;
@@ -32,6 +37,9 @@ public final class FailedStore {
 
   /** Called by whichever thread has marked the store corrupt, perhaps more than once. */
   public void failed(@Nullable StandardException error) {
+    if (error != null) {
+      error.setSeverity(Math.min(error.getSeverity(), ExceptionSeverity.DATABASE_SEVERITY));
+    }
     if (cause == null) {
       cause = error;
     }

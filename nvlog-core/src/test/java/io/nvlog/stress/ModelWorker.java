@@ -30,6 +30,9 @@ final class ModelWorker implements Worker {
   }
 
   @Override
+  public void beginAfter(long delayNanos) {}
+
+  @Override
   public boolean isCurrentThread() {
     return false;
   }

@@ -82,9 +82,7 @@ final class Devices {
   private static Device plainFile(Path file) throws IOException {
     return Resources.gather(
         resources ->
-            new FileDevice(
-                resources.add(MappedFile.ofFile(file, MapMode.READ_ONLY, false)),
-                Mounts.backingOf(file)));
+            new FileDevice(resources.add(MappedFile.ofFile(file, MapMode.READ_ONLY, false))));
   }
 
   private static MappedFile mapWritable(Path file) throws IOException {

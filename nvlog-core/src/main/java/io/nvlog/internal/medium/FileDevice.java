@@ -1,5 +1,6 @@
 package io.nvlog.internal.medium;
 
+import io.nvlog.Durability;
 import io.nvlog.Medium;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -7,6 +8,7 @@ import java.nio.ByteOrder;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads through the mapping. Each store is one write call, and each sync one {@code fdatasync}.
@@ -19,9 +21,25 @@ final class FileDevice extends MappedDevice {
   /** Only for {@code force}: unlike a {@link FileChannel}, an interrupt does not close it. */
   private final AsynchronousFileChannel channel;
 
-  FileDevice(MappedFile mapped, Backing backing) throws IOException {
-    super(mapped, Medium.FILE, backing);
+  private volatile @Nullable Durability durability;
+
+  /** It writes and syncs as on a disk, whatever holds the file. */
+  FileDevice(MappedFile mapped) throws IOException {
+    super(mapped, Medium.FILE, Backing.DISK);
     channel = AsynchronousFileChannel.open(mapped.path(), StandardOpenOption.WRITE);
+  }
+
+  @Override
+  public Durability durability() {
+    Durability known = durability;
+    if (known == null) {
+      Backing backing = Mounts.backingOf(mapped.path());
+      boolean onDisk =
+          backing == Backing.OVERLAY ? mapped.writesReachADisk() : backing == Backing.DISK;
+      known = onDisk ? Durability.POWER_LOSS : Durability.PROCESS_CRASH;
+      durability = known;
+    }
+    return known;
   }
 
   @Override

@@ -7,8 +7,12 @@ import java.util.random.RandomGenerator;
 public record Host(Disk disk, Scheduler scheduler, RandomGenerator random, Workers workers) {
   private static final Scheduler SYSTEM_SCHEDULER = new SystemScheduler();
   private static final Workers SYSTEM_WORKERS = new Starter(SYSTEM_SCHEDULER);
-  private static final Disk SYSTEM_DISK =
-      new SystemDisk(new Watch(SYSTEM_WORKERS), Access.OWNER_ONLY);
+  private static final Host SYSTEM =
+      new Host(
+          new SystemDisk(new Watch(SYSTEM_WORKERS), Access.OWNER_ONLY),
+          SYSTEM_SCHEDULER,
+          new SecureRandom(),
+          SYSTEM_WORKERS);
 
   /** Makes a machine that shares its background threads with no other. */
   public Host(Disk disk, Scheduler scheduler, RandomGenerator random) {
@@ -22,6 +26,6 @@ public record Host(Disk disk, Scheduler scheduler, RandomGenerator random, Worke
 
   /** Returns the real machine. */
   public static Host system() {
-    return new Host(SYSTEM_DISK, SYSTEM_SCHEDULER, new SecureRandom(), SYSTEM_WORKERS);
+    return SYSTEM;
   }
 }

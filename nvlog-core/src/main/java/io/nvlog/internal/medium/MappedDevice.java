@@ -3,7 +3,6 @@ package io.nvlog.internal.medium;
 import io.nvlog.Durability;
 import io.nvlog.Medium;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /** What the media share: a mapping to read from and to sync. */
 abstract sealed class MappedDevice implements Device
@@ -15,7 +14,6 @@ abstract sealed class MappedDevice implements Device
 
   private final Medium medium;
   private final Backing backing;
-  private volatile @Nullable Boolean overlayIsOnDisk;
 
   /** What holds the file's bytes. */
   enum Backing {
@@ -42,22 +40,8 @@ abstract sealed class MappedDevice implements Device
   }
 
   @Override
-  public final Durability durability() {
-    return medium == Medium.PMEM || (medium == Medium.FILE && isOnDisk())
-        ? Durability.POWER_LOSS
-        : Durability.PROCESS_CRASH;
-  }
-
-  private boolean isOnDisk() {
-    if (backing != Backing.OVERLAY) {
-      return backing == Backing.DISK;
-    }
-    Boolean known = overlayIsOnDisk;
-    if (known == null) {
-      known = mapped.writesReachADisk();
-      overlayIsOnDisk = known;
-    }
-    return known;
+  public Durability durability() {
+    return medium == Medium.PMEM ? Durability.POWER_LOSS : Durability.PROCESS_CRASH;
   }
 
   @Override
@@ -75,7 +59,7 @@ abstract sealed class MappedDevice implements Device
 
   @Override
   public final boolean syncBlocks() {
-    return (backing != Backing.DAX && backing != Backing.MEMORY) || medium == Medium.FILE;
+    return backing != Backing.DAX && backing != Backing.MEMORY;
   }
 
   @Override

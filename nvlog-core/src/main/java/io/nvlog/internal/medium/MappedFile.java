@@ -30,6 +30,7 @@ final class MappedFile implements Closeable {
   private static final VarHandle WORD =
       ValueLayout.JAVA_LONG.withOrder(ByteOrder.LITTLE_ENDIAN).varHandle();
   private static final int PAGE = 4096;
+  private static final long UNKNOWN = -1;
   static final boolean MAC = System.getProperty("os.name", "").startsWith("Mac");
   private static final int PROBE_ATTEMPTS = 3;
   private static final int SLICE_ATTEMPTS = 100;
@@ -40,6 +41,9 @@ final class MappedFile implements Closeable {
   private final MemorySegment segment;
   private final @Nullable RandomAccessFile file;
   private final Closeable descriptor;
+
+  /** Where the descriptor stands. Only a writer writes, and it has a descriptor of its own. */
+  private long writePosition = UNKNOWN;
 
   private MappedFile(
       Path path,
@@ -139,8 +143,13 @@ final class MappedFile implements Closeable {
   /** Writes with a system call, and not through the mapping. */
   synchronized void write(long offset, byte[] source, int from, int length) throws IOException {
     RandomAccessFile output = requireNonNull(file);
-    output.seek(offset);
+    boolean follows = offset == writePosition; // as appends do, which saves them a system call
+    writePosition = UNKNOWN;
+    if (!follows) {
+      output.seek(offset);
+    }
     output.write(source, from, length);
+    writePosition = offset + length;
   }
 
   /** Tries it out on a ring, by writing a byte as it is. A page that is dirty shows nothing. */

@@ -21,6 +21,9 @@ final class Mounts {
   private static final Path TABLE = Path.of("/proc/self/mountinfo");
   private static final Set<String> IN_MEMORY = Set.of("tmpfs", "ramfs", "devtmpfs", "rootfs");
 
+  /** How the device of a file system in memory, or of an overlay, starts. */
+  private static final String NO_DISK = "0:";
+
   private record Mount(String device, String point, String type, List<String> options) {
     static Mount parse(String line) {
       List<String> fields = List.of(line.split(" ", -1));
@@ -34,6 +37,11 @@ final class Mounts {
 
   /** Returns what holds a file's bytes. What cannot be told counts as a disk, and is synced. */
   static Backing backingOf(Path file) {
+    // Reading the table takes long, and only a file system with no disk of its own needs it.
+    String device = deviceOf(file.resolveSibling("."));
+    if (!device.startsWith(NO_DISK) && device.equals(deviceOf(file))) {
+      return isVolatileDisk(device) ? Backing.VOLATILE : Backing.DISK;
+    }
     Mount mount = mountOf(file).orElse(null);
     if (mount == null) {
       return Backing.DISK;
@@ -55,7 +63,8 @@ final class Mounts {
       if (String.valueOf(disk.getFileName()).matches("z?ram\\d+")) {
         return true;
       }
-      Backing image = backingOf(Path.of(read(disk.resolve("loop/backing_file")).strip()));
+      Path loop = disk.resolve("loop/backing_file");
+      Backing image = Files.exists(loop) ? backingOf(Path.of(read(loop).strip())) : Backing.DISK;
       return image == Backing.MEMORY || image == Backing.VOLATILE;
     } catch (IOException | InvalidPathException e) {
       return false;
@@ -123,12 +132,18 @@ final class Mounts {
   }
 
   private static Optional<Mount> withDeviceOf(Path path, List<Mount> mounts) {
+    String device = deviceOf(path);
+    return mounts.stream().filter(mount -> mount.device().equals(device)).findAny();
+  }
+
+  /** Returns a name that no device has if the system does not tell. */
+  private static String deviceOf(Path path) {
     try {
-      String device =
-          mounts.isEmpty() ? "" : deviceName((Long) Files.getAttribute(path, "unix:dev"));
-      return mounts.stream().filter(mount -> mount.device().equals(device)).findAny();
+      return Access.isUnix(path)
+          ? deviceName((Long) Files.getAttribute(path, "unix:dev"))
+          : NO_DISK;
     } catch (IOException e) {
-      return Optional.empty();
+      return NO_DISK;
     }
   }
 

@@ -62,6 +62,7 @@ final class Starter implements Workers {
       try {
         for (WorkerThread worker : all) {
           worker.attend();
+          pauseNanos = Math.min(pauseNanos, worker.nanosUntilDue());
         }
       } catch (VirtualMachineError | LinkageError e) {
         pauseNanos = RETRY_NANOS;

@@ -23,7 +23,7 @@ final class Watch {
   synchronized void add(WriterLock lock) {
     if (worker == null) {
       worker = workers.add(Path.of("files"), "watching", this::round);
-      worker.wake();
+      worker.beginAfter(ROUND_NANOS);
     }
     locks.add(lock);
   }

@@ -10,6 +10,9 @@ public interface Worker {
   /** Asks for a round. It neither blocks nor allocates. */
   void wake();
 
+  /** Asks for the first round to come after a delay, and spares the job a thread until then. */
+  void beginAfter(long delayNanos);
+
   /** Tells whether the caller is this worker's thread. */
   boolean isCurrentThread();
 

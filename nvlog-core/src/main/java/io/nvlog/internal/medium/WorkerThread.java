@@ -12,7 +12,7 @@ final class WorkerThread implements Worker {
   /** How long the thread waits for more work before it ends. */
   private static final long LINGER_NANOS = 1_000_000_000;
 
-  /** No thread waits this long for a round. The starter's own rounds are exact enough for it. */
+  /** No thread waits this long for a round. The starter keeps the appointment. */
   private static final long FAR_OFF_NANOS = 10_000_000_000L;
 
   private static final long RETRY_NANOS = 100_000_000;
@@ -29,7 +29,7 @@ final class WorkerThread implements Worker {
   private volatile boolean wanted;
   private volatile boolean stopping;
 
-  /** Whether the job has asked for a round so far off that its thread has ended meanwhile. */
+  /** Whether a round is to come at a time that no thread of this job is waiting for. */
   private volatile boolean hasAppointment;
 
   private volatile long appointmentNanos;
@@ -53,6 +53,13 @@ final class WorkerThread implements Worker {
         scheduler.unpark(running);
       }
     }
+  }
+
+  @Override
+  public void beginAfter(long delayNanos) {
+    appointmentNanos = scheduler.nanoTime() + delayNanos;
+    hasAppointment = true;
+    starter.wake();
   }
 
   @Override
@@ -81,6 +88,11 @@ final class WorkerThread implements Worker {
       scheduler.unpark(running);
       scheduler.join(running);
     }
+  }
+
+  /** Returns how soon {@link #attend} has an appointment to keep. */
+  long nanosUntilDue() {
+    return hasAppointment ? appointmentNanos - scheduler.nanoTime() : Long.MAX_VALUE;
   }
 
   /** Sees that a round which was asked for will come. */

@@ -57,13 +57,15 @@ public final class Limit {
     }
     // Writers may race here, but the limit only grows, so any of their values will do.
     long limitLsn = superblocks.limit();
-    clearToLsn = isRaisedAhead() ? Math.min(limitLsn, (endLsn + nextLsn) / 2) : limitLsn;
+    clearToLsn = superblocks.isSlow() ? Math.min(limitLsn, (endLsn + nextLsn) / 2) : limitLsn;
     onStep.run();
   }
 
-  /** Tells whether {@link #raiseAhead} should be called at each step. */
+  /**
+   * Tells whether {@link #raiseAhead} should be called. Until the steps are full, writers do it.
+   */
   public boolean isRaisedAhead() {
-    return superblocks.isSlow();
+    return superblocks.isSlow() && end.lsn() - startLsn >= maxStep(space.capacity());
   }
 
   /** Raises the limit if over a quarter of a step is used, so that no writer has to. */
@@ -71,8 +73,7 @@ public final class Limit {
     long endLsn = end.lsn();
     long nextLsn = nextLimit(endLsn);
     long wantedLsn = nextLsn - (nextLsn - endLsn) / 4;
-    boolean stepIsFull = endLsn - startLsn >= maxStep(space.capacity());
-    if (stepIsFull && wantedLsn > superblocks.limit()) {
+    if (wantedLsn > superblocks.limit()) {
       superblocks.raiseLimit(wantedLsn, nextLsn);
     }
   }

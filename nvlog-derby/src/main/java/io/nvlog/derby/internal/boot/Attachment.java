@@ -5,7 +5,6 @@ import io.nvlog.derby.internal.database.RingSettings;
 import io.nvlog.derby.internal.drain.Drainer;
 import io.nvlog.derby.internal.drain.FileMap;
 import io.nvlog.derby.internal.drain.Mark;
-import io.nvlog.derby.internal.drain.MarkFile;
 import io.nvlog.derby.internal.drain.OpenTransactions;
 import io.nvlog.derby.internal.drain.RingCopier;
 import io.nvlog.derby.internal.label.RingLabel;
@@ -182,10 +181,7 @@ public final class Attachment {
   private void begin(RingSettings settings) throws IOException, StandardException {
     long lsn = copier.mark().lsn();
     ring.checkpoint(lsn, label.encode());
-    if (MarkFile.read(site.folder()) == null) {
-      copier.setOpen(false); // so that the guard never meets a half-made mark
-      site.folder().syncEntries();
-    }
+    copier.makeMarkIfMissing(); // so that the guard never meets a half-made mark
     site.properties().store(settings.toAttributes());
     site.properties().guard();
     drainer.freezer().thaw();

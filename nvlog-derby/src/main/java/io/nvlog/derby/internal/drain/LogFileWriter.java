@@ -73,8 +73,8 @@ public final class LogFileWriter implements Closeable {
     try {
       for (long later : folder.logFileNumbers().tailSet(writer.fileNumber, false)) {
         Files.delete(folder.logFile(later));
+        writer.folderChanged = true;
       }
-      writer.folderChanged = true;
       writer.file.truncate(writer.position);
       writer.writeChunk();
       return writer;
@@ -128,17 +128,23 @@ public final class LogFileWriter implements Closeable {
     }
   }
 
+  /** Makes all the files durable, whoever has made or deleted them. */
   public void sync() throws IOException {
     flush();
-    syncFlushed();
+    syncFile();
+    syncFolder();
+  }
+
+  void syncFolder() throws IOException {
+    folder.syncEntries();
+    folderChanged = false;
   }
 
   /** Makes durable what had been flushed before the call. */
   synchronized void syncFlushed() throws IOException {
     syncFile();
     if (folderChanged) {
-      folder.syncEntries();
-      folderChanged = false;
+      syncFolder();
     }
   }
 

@@ -103,6 +103,11 @@ public final class MarkFile implements Closeable {
     Files.deleteIfExists(path(folder));
   }
 
+  /** Tells whether the file has no valid mark yet. */
+  boolean isBlank() {
+    return sequence == 0;
+  }
+
   /** Returns once the mark is on stable storage. */
   public void write(Mark mark) throws IOException {
     byte[] name = mark.ringName().getBytes(UTF_8);

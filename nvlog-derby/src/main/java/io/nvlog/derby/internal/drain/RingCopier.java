@@ -86,6 +86,14 @@ public final class RingCopier implements Closeable {
     files.sync();
   }
 
+  /** Gives the folder a closed mark, durably, unless it has a mark. */
+  public void makeMarkIfMissing() throws IOException {
+    if (markFile.isBlank()) {
+      setOpen(false);
+      files.syncFolder();
+    }
+  }
+
   /** Returns the mark that is on stable storage. */
   public Mark mark() {
     return mark;

@@ -15,6 +15,7 @@ import java.util.function.BooleanSupplier;
 /** The databases of one JVM, each with the record of what it has acknowledged. */
 final class Engine {
   private static final Duration QUIET_WINDOW = Duration.ofMillis(10);
+  private static final Duration WARM_UP_TURN = Duration.ofMillis(100);
 
   /** Names a database across JVMs. */
   record Name(String folder, String attributes) implements Serializable {
@@ -36,6 +37,21 @@ final class Engine {
 
   void fillCache(Name name) throws SQLException {
     name.database().fillCache();
+  }
+
+  /**
+   * Runs many short turns. After a few long ones, the JIT would not have seen a client start, and
+   * would discard its code in the first turn that counts.
+   */
+  void warmUp(Name name, Workload workload, int clients, Duration length)
+      throws SQLException, InterruptedException {
+    BooleanSupplier inTime = during(length);
+    do {
+      BooleanSupplier inTurn = during(WARM_UP_TURN);
+      BooleanSupplier goOn = () -> inTurn.getAsBoolean() && inTime.getAsBoolean();
+      driver(name).run(workload, clients, goOn, Thread::new, _ -> {});
+    } while (inTime.getAsBoolean());
+    settle(name, length);
   }
 
   /** Runs a turn. */

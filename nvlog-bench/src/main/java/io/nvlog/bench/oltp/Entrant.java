@@ -61,15 +61,20 @@ public final class Entrant {
         });
   }
 
-  Turn run(Workload workload, int clients, Duration length) throws IOException {
+  void warmUp(Workload workload, int clients, Duration length) throws IOException {
     Engine.Name name = name();
-    Turn turn = jvm.call(engine -> engine.run(name, workload, clients, length));
-    mostLogFileBytes = Math.max(mostLogFileBytes, Database.bytesIn(setup.logFiles()));
-    return turn;
+    jvm.call(
+        engine -> {
+          engine.warmUp(name, workload, clients, length);
+          return true;
+        });
   }
 
   void measure(Case load, Workload workload, Duration length) throws IOException {
-    turnsOf(load).add(run(workload, load.clients(), length));
+    Engine.Name name = name();
+    int clients = load.clients();
+    turnsOf(load).add(jvm.call(engine -> engine.run(name, workload, clients, length)));
+    mostLogFileBytes = Math.max(mostLogFileBytes, Database.bytesIn(setup.logFiles()));
   }
 
   void sampleLogging(Case load, Workload workload, Duration length) throws IOException {

@@ -78,7 +78,7 @@ public final class Race implements Closeable {
       for (var load : cases.entrySet()) {
         for (Entrant entrant : entrants) {
           long turns = WARM_UP_ROUNDS * inSameJvm(entrant) * cases.size();
-          entrant.run(load.getValue(), load.getKey().clients(), length.dividedBy(turns));
+          entrant.warmUp(load.getValue(), load.getKey().clients(), length.dividedBy(turns));
         }
       }
     }

@@ -20,7 +20,7 @@ public sealed interface LogTail extends Closeable permits FollowerImpl, Subscrip
    * @return false if the timeout passed first
    * @throws LogTruncatedException if the log has freed what comes next
    * @throws LogClosedException if the log is closed, also while this waits; a follower gets it only
-   *     if another log has taken the file's place
+   *     if another log, or an older copy of this one, has taken the file's place
    */
   boolean poll(Duration timeout, RecordHandler handler) throws IOException, InterruptedException;
 

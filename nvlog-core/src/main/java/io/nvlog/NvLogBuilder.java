@@ -37,8 +37,9 @@ public sealed interface NvLogBuilder permits BuilderImpl {
   NvLogBuilder openMode(OpenMode mode);
 
   /**
-   * Sets who may use the log's files, whatever the umask; used only on creation. The default is
-   * {@code rw-------}. Files that the log makes later get the owner, group and mode of its ring.
+   * Sets who may use a new log's files, whatever the umask. The default is {@code rw-------}.
+   * Segments and lock files that the log makes later get the owner, group and mode of its ring. The
+   * files of a backup get these permissions, as they were given at this open.
    */
   NvLogBuilder permissions(Set<PosixFilePermission> permissions);
 

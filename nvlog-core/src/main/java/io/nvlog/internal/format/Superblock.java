@@ -55,7 +55,8 @@ public record Superblock(
 
     /**
      * Commits were only in memory, and did not wait. On the same boot and mount, step over what the
-     * {@link ClaimPage} shows a writer to have died in. Stop at any other hole.
+     * {@link ClaimPage} shows a writer to have died in. Stop at any other hole. After a remount, do
+     * so only if the ring is exactly as a kill would have left it.
      */
     STEP_OVER_CLAIMED;
 

@@ -11,6 +11,7 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Optional;
 
 /** The calls into libpmem. Ask {@link #problem()} before any other. */
@@ -58,17 +59,19 @@ public final class Pmem {
    */
   static void copy(long address, byte[] source, int from, int length, boolean cached) {
     int flags = cached ? Calls.CACHED : Calls.NON_TEMPORAL;
-    int done = 0;
-    for (; length - done > MAX_COPY; done += MAX_COPY) {
-      copyAtOnce(address + done, source, from + done, MAX_COPY, flags);
-    }
-    copyAtOnce(address + done, source, from + done, length - done, flags);
-  }
-
-  private static void copyAtOnce(long address, byte[] source, int from, long length, int flags) {
-    MemorySegment bytes = MemorySegment.ofArray(source).asSlice(from, length);
+    Objects.checkFromIndexSize(from, length, source.length);
     try {
-      Calls.MEMCPY.invokeExact(address, bytes, length, flags);
+      if (from == 0 && length <= MAX_COPY) {
+        // Nearly every frame comes this way, with no slice: the JIT cannot always optimize one
+        // away.
+        Calls.MEMCPY.invokeExact(address, MemorySegment.ofArray(source), (long) length, flags);
+        return;
+      }
+      for (int done = 0; done < length; done += MAX_COPY) {
+        MemorySegment rest = MemorySegment.ofArray(source).asSlice(from + done);
+        Calls.MEMCPY.invokeExact(
+            address + done, rest, (long) Math.min(MAX_COPY, length - done), flags);
+      }
     } catch (Throwable e) {
       throw new IllegalStateException("pmem_memcpy failed", e);
     }

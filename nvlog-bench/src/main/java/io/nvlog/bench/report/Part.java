@@ -61,7 +61,7 @@ public enum Part {
           + " --configurations=stock-disk,nvlog-disk"),
   DERBY_MEMORY(
       "Derby, the log in memory",
-      "oltp --workloads=tpc-b --scale=0.3 --warm-up-millis=14000 --rounds=18"
+      "oltp --workloads=tpc-b --scale=0.3 --warm-up-millis=12000 --rounds=12 --starts=4"
           + " --configurations=stock-log-nvram,nvlog"),
   READERS("Readers", "readers"),
   BACKUP("A backup of 1 GiB", "backup"),

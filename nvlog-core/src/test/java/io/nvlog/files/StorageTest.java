@@ -66,6 +66,17 @@ class StorageTest {
   }
 
   @Test
+  void aDiskThatIsMountedOverItsOwnImageCountsAsADisk() throws IOException {
+    try (LoopMount disk = LoopMount.create(folder, LoopMount.Type.EXT4)) {
+      Path besideImage = disk.root().resolveSibling("ring");
+
+      assertThat(
+              Elsewhere.withMounts(disk.root(), "mount --bind . ..").run("durability", besideImage))
+          .containsExactly("POWER_LOSS");
+    }
+  }
+
+  @Test
   void aReflinkCopyOnAFullDiskIsAnErrorAndNoSignal() throws IOException {
     try (LoopMount disk = LoopMount.create(folder, LoopMount.Type.XFS)) {
       Path root = disk.root();

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -37,10 +38,14 @@ final class Mounts {
 
   /** Returns what holds a file's bytes. What cannot be told counts as a disk, and is synced. */
   static Backing backingOf(Path file) {
+    return backingOf(file, new HashSet<>());
+  }
+
+  private static Backing backingOf(Path file, Set<String> disksSeen) {
     // Reading the table takes long, and only a file system with no disk of its own needs it.
     String device = deviceOf(file.resolveSibling("."));
     if (!device.startsWith(NO_DISK) && device.equals(deviceOf(file))) {
-      return isVolatileDisk(device) ? Backing.VOLATILE : Backing.DISK;
+      return isVolatileDisk(device, disksSeen) ? Backing.VOLATILE : Backing.DISK;
     }
     Mount mount = mountOf(file).orElse(null);
     if (mount == null) {
@@ -53,18 +58,22 @@ final class Mounts {
       boolean skipsSyncs = mount.options().stream().anyMatch(o -> o.matches("(fsync=)?volatile"));
       return skipsSyncs ? Backing.VOLATILE : Backing.OVERLAY;
     }
-    return isVolatileDisk(mount.device()) ? Backing.VOLATILE : Backing.DISK;
+    return isVolatileDisk(mount.device(), disksSeen) ? Backing.VOLATILE : Backing.DISK;
   }
 
   /** Tells a RAM disk, and a loop device whose image is in memory. */
-  private static boolean isVolatileDisk(String device) {
+  private static boolean isVolatileDisk(String device, Set<String> disksSeen) {
+    if (!disksSeen.add(device)) {
+      return false; // a mount covers the image, whose path now leads back into the device
+    }
     try {
       Path disk = Path.of("/sys/dev/block", device).toRealPath();
       if (String.valueOf(disk.getFileName()).matches("z?ram\\d+")) {
         return true;
       }
       Path loop = disk.resolve("loop/backing_file");
-      Backing image = Files.exists(loop) ? backingOf(Path.of(read(loop).strip())) : Backing.DISK;
+      Backing image =
+          Files.exists(loop) ? backingOf(Path.of(read(loop).strip()), disksSeen) : Backing.DISK;
       return image == Backing.MEMORY || image == Backing.VOLATILE;
     } catch (IOException | InvalidPathException e) {
       return false;

@@ -15,12 +15,14 @@ import io.nvlog.derby.internal.drain.Mark;
 import io.nvlog.derby.internal.drain.MarkFile;
 import io.nvlog.derby.internal.record.RecordCodec;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
 import org.apache.derby.iapi.services.io.ArrayInputStream;
 import org.apache.derby.iapi.store.raw.Loggable;
@@ -117,6 +119,29 @@ class LogFilesTest extends DerbyTest {
     assertThat(db.logFiles().first()).isGreaterThan(file + 1);
     db.crash();
     db.onNvlog().assertT(1, 2, 3, 5, 6);
+  }
+
+  /** The folder may have been copied since, or written with Derby's syncs turned off. */
+  @Test
+  void bootThatGoesOnInTheLastFileSyncsTheFolderBeforeTheMarkMoves() throws Exception {
+    db.create(PAGE_CACHE, NO_DRAIN, SMALL_RING).createT();
+    db.shutDown();
+    List<String> synced = new CopyOnWriteArrayList<>();
+    Storage.current =
+        new WatchedStorage() {
+          @Override
+          void before(Operation operation, Path file) {
+            if (operation == Operation.SYNC || operation == Operation.SYNC_FOLDER) {
+              synced.add(file.getFileName().toString());
+            }
+          }
+        };
+    Sql sql = db.onNvlog();
+    synced.clear();
+
+    sql.insert(1).call("CHECKPOINT_DATABASE");
+
+    assertThat(synced).startsWith("log" + db.logFiles().last() + ".dat", "log", MarkFile.NAME);
   }
 
   @Test

@@ -53,7 +53,9 @@ public final class LogFileWriter implements Closeable {
   private long position;
 
   private long lastInstant;
-  private boolean folderChanged;
+
+  /** Set at first, since whoever made or copied the files may not have synced the folder. */
+  private boolean folderChanged = true;
 
   /** Whether a sync has failed, after which another could report success for lost data. */
   private boolean inDoubt;
@@ -73,7 +75,6 @@ public final class LogFileWriter implements Closeable {
     try {
       for (long later : folder.logFileNumbers().tailSet(writer.fileNumber, false)) {
         Files.delete(folder.logFile(later));
-        writer.folderChanged = true;
       }
       writer.file.truncate(writer.position);
       writer.writeChunk();

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -23,15 +24,7 @@ class DrainFailureTest extends DerbyTest {
   @Test
   void failureAtAnyStepOfABootLosesNothing() throws Exception {
     var stepsLeft = new AtomicInteger();
-    Storage.current =
-        new WatchedStorage() {
-          @Override
-          void before(Operation operation, Path file) throws IOException {
-            if (stepsLeft.decrementAndGet() == 0) {
-              throw new IOException("Input/output error");
-            }
-          }
-        };
+    failWhen(_ -> stepsLeft.decrementAndGet() == 0);
     Sql sql = db.create(PAGE_CACHE, Database.SMALL_RING, Database.NO_DRAIN).createT();
 
     int step = 0;
@@ -56,15 +49,7 @@ class DrainFailureTest extends DerbyTest {
 
   @Test
   void failureThatDerbysDaemonMeetsFirstStopsTheDatabaseToo() throws Exception {
-    Storage.current =
-        new WatchedStorage() {
-          @Override
-          void before(Operation operation, Path file) throws IOException {
-            if (Thread.currentThread().getName().equals("derby.rawStoreDaemon")) {
-              throw new IOException("Input/output error");
-            }
-          }
-        };
+    failWhen(_ -> Thread.currentThread().getName().equals("derby.rawStoreDaemon"));
     Sql sql = db.create(PAGE_CACHE, Database.NO_DRAIN).createT().insert(1);
 
     RawStore.checkpointInDaemon(db);
@@ -81,15 +66,7 @@ class DrainFailureTest extends DerbyTest {
   @Test
   void failureUnderARollbackStopsThatDatabaseAndNoOther() throws Exception {
     var armed = new AtomicBoolean();
-    Storage.current =
-        new WatchedStorage() {
-          @Override
-          void before(Operation operation, Path file) throws IOException {
-            if (armed.getAndSet(false)) {
-              throw new IOException("Input/output error");
-            }
-          }
-        };
+    failWhen(_ -> armed.getAndSet(false));
     Sql neighbour = database("neighbour").onStock("create=true").createT();
     Sql sql = db.create(PAGE_CACHE, Database.NO_DRAIN).createT().insert(1).begin().insert(2);
 
@@ -98,6 +75,23 @@ class DrainFailureTest extends DerbyTest {
 
     assertThat(db.isBooted()).isFalse();
     neighbour.insert(7).assertT(7);
+    db.onNvlog().assertT(1);
+  }
+
+  @Test
+  void failureUnderAStatementsUndoStopsTheDatabaseAtTheNextConnection() throws Exception {
+    var armed = new AtomicBoolean();
+    failWhen(_ -> armed.getAndSet(false));
+    Sql sql = db.create(PAGE_CACHE, Database.NO_DRAIN).createT().insert(1).begin().insert(2);
+
+    armed.set(true);
+    assertThatThrownBy(() -> sql.run("INSERT INTO T VALUES 3, 4, 1"))
+        .hasFieldOrPropertyWithValue("SQLState", "23505");
+
+    assertThat(sql.connection().isClosed()).isTrue();
+    assertThatThrownBy(db::onNvlog)
+        .hasFieldOrPropertyWithValue("SQLState", "08006")
+        .hasStackTraceContaining("Input/output error");
     db.onNvlog().assertT(1);
   }
 
@@ -123,15 +117,7 @@ class DrainFailureTest extends DerbyTest {
   @EnumSource(names = {"OPEN", "WRITE", "SYNC", "SYNC_FOLDER"})
   void oneFailureStopsTheDatabaseAndLosesNoCommit(Operation failing) throws Exception {
     var armed = new AtomicBoolean();
-    Storage.current =
-        new WatchedStorage() {
-          @Override
-          void before(Operation operation, Path file) throws IOException {
-            if (operation == failing && armed.getAndSet(false)) {
-              throw new IOException("No space left on device");
-            }
-          }
-        };
+    failWhen(operation -> operation == failing && armed.getAndSet(false));
     Sql sql = db.create(PAGE_CACHE, Database.SMALL_RING, "nvlogDrainLag=8ms");
     sql.run("CREATE TABLE W (N INT, V VARCHAR(3000))");
     armed.set(true);
@@ -148,11 +134,23 @@ class DrainFailureTest extends DerbyTest {
             });
 
     assertThat(failure.getSQLState()).as("%s", failure).startsWith("XSLA");
-    assertThat((Throwable) failure).hasStackTraceContaining("No space left on device");
+    assertThat((Throwable) failure).hasStackTraceContaining("Input/output error");
     assertThat(db.isBooted()).isFalse();
     assertThat(db.isGuarded()).isTrue();
     assertThat(db.onNvlog().assertConsistent().numbers("SELECT N FROM W"))
         .containsAll(acknowledged)
         .hasSizeLessThanOrEqualTo(acknowledged.size() + 1);
+  }
+
+  private static void failWhen(Predicate<Operation> fails) {
+    Storage.current =
+        new WatchedStorage() {
+          @Override
+          void before(Operation operation, Path file) throws IOException {
+            if (fails.test(operation)) {
+              throw new IOException("Input/output error");
+            }
+          }
+        };
   }
 }

@@ -56,7 +56,8 @@ public final class OltpCommand extends Study {
       description = {
         "Of stock-disk, stock-log-nvram, stock-all-nvram, nvlog, nvlog-disk and nvlog-disk-early"
             + " (with early lock release). Ratios are to the first.",
-        "Default: the three on the disk with hot-row, import, restart or a slower sync; else the first four."
+        "Default: the three on the disk with hot-row, import, restart or a slower sync; else the"
+            + " first four."
       })
   List<Configuration> configurations = List.of();
 
@@ -119,7 +120,8 @@ public final class OltpCommand extends Study {
       paramLabel = "N",
       converter = Positive.class,
       description = {
-        "Runs it all N times, in new JVMs and with another configuration first, and pools the turns.",
+        "Runs it all N times, in new JVMs and with another configuration first, and pools the"
+            + " turns.",
         "One JVM can be a tenth faster than the next. Default: 1."
       })
   int starts = 1;

@@ -132,8 +132,7 @@ public final class LogFileWriter implements Closeable {
   /** Makes all the files durable, whoever has made or deleted them. */
   public void sync() throws IOException {
     flush();
-    syncFile();
-    syncFolder();
+    syncFlushed();
   }
 
   void syncFolder() throws IOException {
